@@ -22,5 +22,16 @@
       <groupId>io.asterism</groupId>
       <artifactId>asterism-loader</artifactId>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <!-- Reads .zst files, in plain Java. -->
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
   </dependencies>
 </project>

@@ -66,6 +66,13 @@
       <artifactId>asterism-loader</artifactId>
       <type>test-jar</type>
     </dependency>
+    <!-- Writes the files that both engines must read alike. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the distribution is built first. -->
     <dependency>
       <groupId>io.asterism</groupId>
@@ -107,7 +114,7 @@
             <configuration>
               <includeScope>compile</includeScope>
               <!-- Whatever Spark does not bring itself, which the executors must be sent. -->
-              <excludeGroupIds>io.asterism,org.ow2.asm,com.fasterxml.jackson.jr,org.jspecify</excludeGroupIds>
+              <excludeGroupIds>io.asterism,de.siegmar,org.ow2.asm,com.fasterxml.jackson.jr,org.jspecify</excludeGroupIds>
               <outputDirectory>${project.build.directory}/spark-home/jars</outputDirectory>
             </configuration>
           </execution>

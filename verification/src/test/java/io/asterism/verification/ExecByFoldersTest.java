@@ -109,7 +109,6 @@ class ExecByFoldersTest {
     String source = pattern("*/*." + format);
     String general = "(FROM " + source + ")";
     List<String> expected = answer(general, keys, filter);
-    // These come too late among the paths for the engine to sample them for their types.
     for (int k : List.of(6, 7, 8, 27)) {
       Files.write(root.resolve("k=" + k + "/data." + format), new byte[] {'v', '\n', -1, -2, '\n'});
     }
@@ -162,16 +161,27 @@ class ExecByFoldersTest {
           read_parquet(%s, hive_partitioning = false)     | k    | general
           read_parquet(%s, hive_types = {'k': 'TINYINT'}) | k    | general
           read_parquet(%s, hive_types_autocast = false)   | k    | general
-          %s                                              | k, v | general
-          %s                       | k ORDER BY v - avg(v) OVER () | general""")
+          read_parquet(%s)                                | k, v | general
+          read_parquet(%s)         | k ORDER BY v - avg(v) OVER () | general""")
   void optionsAndUnlikeFilesKeepTheirMeaning(String source, String keys, String plan)
       throws IOException {
-    // The first file decides the columns, and each file has a k that its folder hides.
+    // To the engine's reader, the first file decides the columns, and each file has a k that its
+    // folder hides.
     write("k=1/data.parquet", "SELECT 7 AS k, 1 AS v");
     write("k=2/data.parquet", "SELECT 'extra' AS w, 2.4 AS v, 7 AS k");
     write("k=3/data.parquet", "SELECT 8 AS k, 3::BIGINT AS v");
     assertSameAnswer(
         source.formatted(pattern("*/*.parquet")), keys, "FROM keys WHERE k::INTEGER > 1", plan);
+  }
+
+  @Test
+  void filesThatDifferAreWidenedWhicheverKeysAreChosen() throws IOException {
+    write("k=1/data.parquet", "SELECT 1 AS v");
+    write("k=2/data.parquet", "SELECT 2.4 AS v, 'extra' AS w");
+    assertThat(answer(pattern("*/*.parquet"), "k", "FROM keys WHERE k = 2"))
+        .singleElement()
+        .asString()
+        .contains("2.4:2:extra");
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.engine.DataFolders;
 import io.asterism.core.engine.Settings;
+import io.asterism.duckdb.files.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
@@ -12,7 +13,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ final class Database {
   private final Breakdown breakdown;
   private final Commits commits = new Commits();
   private final AtomicLong catalogVersion = new AtomicLong();
+  private final Set<String> fileCopies = ConcurrentHashMap.newKeySet();
   private final @Nullable DataFolders dataFolders;
   private final @Nullable Confinement confinement;
   private int sessions;
@@ -43,7 +47,8 @@ final class Database {
     confinement =
         dataFolders == null
             ? null
-            : new Confinement(new FileGuard(dataFolders, settings.home(), spillFolder.path()));
+            : new Confinement(
+                new FileGuard(dataFolders, settings.home(), spillFolder.path(), fileCopies));
     Properties config = new Properties();
     config.setProperty("memory_limit", settings.engineBytes() + "B");
     long threads =
@@ -115,6 +120,11 @@ final class Database {
 
   Link connect() {
     return new Link(root, confinement, breakdown);
+  }
+
+  /** Returns one session's access to files outside the engine. */
+  LocalFiles localFiles() {
+    return new LocalFiles(dataFolders, spillFolder.path(), fileCopies);
   }
 
   boolean hasStopped() {

@@ -5,6 +5,7 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
+import io.asterism.core.files.FileReference;
 import io.asterism.core.plan.CallPlan;
 import io.asterism.core.plan.FolderScan;
 import io.asterism.core.plan.GroupedSelect;
@@ -15,18 +16,16 @@ import io.asterism.core.plan.Views;
 import io.asterism.core.run.Execution;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
-import io.asterism.duckdb.csv.CsvFile;
+import io.asterism.duckdb.files.DuckFiles;
+import io.asterism.duckdb.files.LocalFiles;
 import io.asterism.duckdb.folders.FileQueries;
 import io.asterism.duckdb.folders.HiveFolders;
 import io.asterism.duckdb.grouping.SelectRewriter;
 import io.asterism.duckdb.transfer.Conversions;
 import io.asterism.duckdb.transfer.DuckTypes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -39,12 +38,13 @@ final class Describer implements FileQueries {
   private final Link link;
   private final SessionState state;
   private final Execution execution;
-  private final Map<String, Optional<Function<String, Query>>> csvFiles = new HashMap<>();
+  private final DuckFiles files;
 
-  Describer(Link link, SessionState state, Execution execution) {
+  Describer(Link link, SessionState state, LocalFiles localFiles, Execution execution) {
     this.link = link;
     this.state = state;
     this.execution = execution;
+    files = new DuckFiles(this::ask, localFiles, execution);
   }
 
   @Override
@@ -68,16 +68,13 @@ final class Describer implements FileQueries {
   }
 
   @Override
-  public Query file(Token name) {
-    return file(name, "true");
+  public Query file(FileReference reference) {
+    return file(reference, "true");
   }
 
   @Override
-  public Query file(Token name, String condition) {
-    return csvFiles
-        .computeIfAbsent(name.value(), unused -> CsvFile.of(name, this::ask, execution::warn))
-        .map(csv -> csv.apply(condition))
-        .orElse(Query.of(name));
+  public Query file(FileReference reference, String condition) {
+    return files.table(reference, condition);
   }
 
   @Override

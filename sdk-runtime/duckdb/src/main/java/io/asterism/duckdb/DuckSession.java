@@ -16,6 +16,7 @@ import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.SqlStatement.Effect;
 import io.asterism.core.sql.Tokens;
+import io.asterism.duckdb.files.LocalFiles;
 import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
 import java.util.List;
@@ -35,6 +36,7 @@ final class DuckSession implements EngineSession {
   private final StatementRunner runner;
   private final Transaction transaction;
   private final SessionState state;
+  private final LocalFiles localFiles;
 
   /** Set while a statement with calls runs in a transaction that the user did not ask for. */
   private boolean inOwnTransaction;
@@ -46,6 +48,7 @@ final class DuckSession implements EngineSession {
     runner = new StatementRunner(link, settings.batchLimits());
     transaction = new Transaction(link, database);
     state = new SessionState(link, database);
+    localFiles = database.localFiles();
   }
 
   @Override
@@ -103,6 +106,7 @@ final class DuckSession implements EngineSession {
         commit -> {
           try {
             calls.close();
+            localFiles.deleteCopies();
           } finally {
             if (ownsTransaction) {
               inOwnTransaction = false;
@@ -185,7 +189,9 @@ final class DuckSession implements EngineSession {
 
   @Override
   public Schemas schemas(Execution execution) {
-    return new Describer(link, state, execution);
+    // The statement before this one has ended, even if it was only described.
+    localFiles.deleteCopies();
+    return new Describer(link, state, localFiles, execution);
   }
 
   @Override
@@ -207,6 +213,7 @@ final class DuckSession implements EngineSession {
   public void close() {
     try {
       link.close();
+      localFiles.deleteCopies();
     } finally {
       database.release();
     }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.plan.Query;
-import io.asterism.duckdb.csv.CsvErrors;
+import io.asterism.duckdb.files.CsvErrors;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.regex.Pattern;

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -30,8 +31,11 @@ final class FileGuard {
   private final DataFolders folders;
   private final Path home;
   private final String spillName;
+  private final Set<String> copies;
 
-  FileGuard(DataFolders folders, Path home, Path spillFolder) {
+  /** Takes the patterns of those files in the spill folder that statements have made to read. */
+  FileGuard(DataFolders folders, Path home, Path spillFolder, Set<String> copies) {
+    this.copies = copies;
     this.folders = folders;
     this.home = realPath(home);
     spillName = spillFolder.getFileName().toString();
@@ -48,7 +52,7 @@ final class FileGuard {
         throw first.error(
             SqlState.NOT_PERMITTED,
             "permission denied: on a server, a path is a string or a parameter, not an expression");
-      } else if (!isInside(first.value())) {
+      } else if (!copies.contains(first.value()) && !isInside(first.value())) {
         throw outside(first);
       }
     }
@@ -56,11 +60,15 @@ final class FileGuard {
 
   /** Checks a string or a dotted name, which the engine may take for a file wherever it stands. */
   void checkPossiblePath(Token at, String folded) {
-    if (folded.contains(spillName)
+    if ((folded.contains(spillName) && !isCopy(at, folded))
         || ((folded.contains("..") || folded.contains(".duckdb"))
             && READABLE_PATTERN.matcher(folded).find())) {
       throw outside(at);
     }
+  }
+
+  private boolean isCopy(Token at, String wholeName) {
+    return copies.contains(at.value()) && wholeName.equals(at.folded());
   }
 
   QueryException outside(Token path) {

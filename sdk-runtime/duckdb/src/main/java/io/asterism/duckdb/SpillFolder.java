@@ -10,9 +10,11 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Instant;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * The folder that one database spills into. Its process holds a lock on a file in it, which the
@@ -89,7 +91,7 @@ final class SpillFolder implements AutoCloseable {
     try (DirectoryStream<Path> files =
         Files.newDirectoryStream(folder, file -> !file.endsWith(LOCK))) {
       for (Path file : files) {
-        Files.deleteIfExists(file);
+        PathUtils.delete(file, new LinkOption[] {NOFOLLOW_LINKS});
       }
     }
     Files.deleteIfExists(folder.resolve(LOCK));

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.asterism.server.wire.SqlLimits;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -49,6 +50,9 @@ class ConfinementTest extends SharedServer {
         "FROM 'OUT/outside.csv'",
         "FROM actor(ON 'OUT/outside.csv' Act('echo'))",
         "FROM actor(ON (SELECT size FROM read_blob('DB')) Act('echo'))",
+        "FROM actor(ON 'DATA/links/users.csv' Act('echo'))",
+        "FROM actor(ON 'DATA/links/u*.csv' (ENCODING 'latin1') Act('echo'))",
+        "FROM actor(ON 'DATA/links/u*.csv' (FORMAT json) Act('echo'))",
         "FROM glob('HOME/**')",
         "FROM read_text('DATA/../home/server/users')",
         "FROM read_text('DATA/links/users.csv')",
@@ -136,6 +140,15 @@ class ConfinementTest extends SharedServer {
         .containsExactly("4");
     run(connection, placed("EXPORT DATABASE 'DATA/export'"));
     assertThat(server.data.resolve("export/schema.sql")).exists();
+  }
+
+  @Test
+  void aFileInAnotherEncodingIsReadThroughACopyThatSqlCannotName() throws Exception {
+    Files.writeString(server.data.resolve("wide.csv"), "número\n7\n", StandardCharsets.UTF_16);
+    assertThat(run(connection, placed("FROM actor(ON 'DATA/wide.csv' Act('echo'))")))
+        .containsExactly("7");
+    assertThat(failure(connection, placed("FROM glob('SPILL/copies-*/**')")).getSQLState())
+        .isEqualTo("42501");
   }
 
   @Test

@@ -4,19 +4,18 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
+import io.asterism.core.files.FileReference;
 import io.asterism.core.plan.GroupedSelect;
 import io.asterism.core.plan.Query;
 import io.asterism.core.plan.Schemas;
 import io.asterism.core.plan.Views;
 import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Token;
+import io.asterism.spark.files.SparkFiles;
 import io.asterism.spark.grouping.GroupedPlan;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.rows.GroupingKey;
 import io.asterism.spark.rows.SparkTypes;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 
@@ -24,11 +23,12 @@ import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 final class SparkSchemas implements Schemas {
   private final Scope scope;
   private final SparkViews views;
-  private final Map<String, Query> files = new HashMap<>();
+  private final SparkFiles files;
 
   SparkSchemas(Scope scope) {
     this.scope = scope;
     views = new SparkViews(scope);
+    files = new SparkFiles(scope);
   }
 
   @Override
@@ -68,15 +68,8 @@ final class SparkSchemas implements Schemas {
   }
 
   @Override
-  public Query file(Token name) {
-    try {
-      return files.computeIfAbsent(
-          name.value(),
-          path ->
-              scope.refer(scope.attempt(() -> DataFiles.read(scope.spark(), path)).logicalPlan()));
-    } catch (QueryException e) {
-      throw new QueryException(e.state(), e.getMessage(), name.position(), e.getCause());
-    }
+  public Query file(FileReference reference) {
+    return files.table(reference);
   }
 
   @Override

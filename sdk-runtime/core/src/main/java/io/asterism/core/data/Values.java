@@ -181,6 +181,14 @@ public final class Values {
         && type.getName().endsWith(")");
   }
 
+  /** Returns the type of a map, which functions see as an array of entries. */
+  public static SqlType mapOf(SqlType key, SqlType value) {
+    List<ColumnDefinition> entry =
+        List.of(new ColumnDefinition("key", key), new ColumnDefinition("value", value));
+    return SqlType.array(SqlType.struct(entry))
+        .asEngineType("MAP(" + key.getName() + ", " + value.getName() + ")", 0);
+  }
+
   /** Says whether a struct's type is the engine's union, whose first field numbers the one set. */
   public static boolean isUnion(SqlType type) {
     return type.getKind() == Kind.STRUCT && type.getName().startsWith("UNION(");

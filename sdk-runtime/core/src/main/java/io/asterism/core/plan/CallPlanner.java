@@ -9,6 +9,7 @@ import io.asterism.core.catalog.FunctionDefinition;
 import io.asterism.core.contract.Agreement;
 import io.asterism.core.contract.CallSite;
 import io.asterism.core.contract.InputSchema;
+import io.asterism.core.data.CommonType;
 import io.asterism.core.sql.Call;
 import io.asterism.core.sql.Token;
 import io.asterism.loader.FunctionKind;
@@ -141,7 +142,7 @@ final class CallPlanner {
     List<SqlType> common = new ArrayList<>(keyed.isEmpty() ? List.of() : keyed.get(0).keyTypes());
     for (InputPlanner input : keyed) {
       for (int i = 0; i < common.size(); i++) {
-        Optional<SqlType> both = KeyTypes.common(common.get(i), input.keyTypes().get(i));
+        Optional<SqlType> both = CommonType.of(common.get(i), input.keyTypes().get(i));
         if (both.isEmpty()) {
           throw error(
               input.written(),

@@ -10,6 +10,7 @@ import io.asterism.core.contract.Agreement;
 import io.asterism.core.contract.ColumnNames;
 import io.asterism.core.contract.InputSchema;
 import io.asterism.core.data.ValueText;
+import io.asterism.core.files.FileReference;
 import io.asterism.core.sql.Call;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.Token;
@@ -76,7 +77,7 @@ final class InputPlanner {
   private Query expandSource() {
     Span source = written.source();
     if (tokens.get(source.from()).kind() == Token.Kind.STRING) {
-      return schemas.file(tokens.get(source.from()));
+      return schemas.file(FileReference.parse(source()));
     }
     return tokens.closes(source.to() - 1) ? expander.expand(source) : expander.expandInCall(source);
   }

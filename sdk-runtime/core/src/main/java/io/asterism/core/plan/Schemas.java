@@ -2,7 +2,7 @@ package io.asterism.core.plan;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.sql.Token;
+import io.asterism.core.files.FileReference;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,9 +45,7 @@ public interface Schemas {
   }
 
   /** Returns what stands in a FROM clause for a quoted file name after ON. */
-  default Query file(Token name) {
-    return Query.of(name);
-  }
+  Query file(FileReference reference);
 
   /** Returns a view's query such that the CTEs of whatever reads it cannot hide its tables. */
   default Query seal(Query view) {

@@ -71,8 +71,11 @@ public final class CallParser {
 
   private Span source() {
     int start = at;
-    if (current().is("(") || current().kind() == Kind.STRING) {
+    if (current().is("(")) {
       at = tokens.skip(at);
+    } else if (current().kind() == Kind.STRING) {
+      // A file's options follow its name in parentheses.
+      at = tokens.get(at + 1).is("(") ? tokens.skip(at + 1) : at + 1;
     } else if (current().is("SELECT") || current().is("WITH") || current().is("FROM")) {
       throw current().error(SqlState.SYNTAX, "a query after ON needs parentheses around it");
     } else if (current().isName() && !startsInputPart(at)) {

@@ -1,9 +1,9 @@
 package io.asterism.duckdb.folders;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.core.files.FileReference;
 import io.asterism.core.plan.Query;
 import io.asterism.core.plan.Schemas;
-import io.asterism.core.sql.Token;
 import java.util.List;
 
 /** What choosing files needs from the engine, besides what any planning does. */
@@ -18,5 +18,5 @@ public interface FileQueries extends Schemas {
   List<ColumnDefinition> columnsOf(Query query);
 
   /** Returns at least the rows of the files whose folders meet a condition. */
-  Query file(Token name, String condition);
+  Query file(FileReference reference, String condition);
 }

@@ -24,7 +24,7 @@ record FileSource(Query whole, Query paths, Map<String, Query> options) {
   static Optional<FileSource> of(Tokens source) {
     Query whole = sql(source, source.all());
     if (source.get(0).kind() == Token.Kind.STRING) {
-      return Optional.of(new FileSource(whole, whole, Map.of()));
+      return Optional.of(new FileSource(whole, Query.of(source.get(0)), Map.of()));
     } else if (!READER.matcher(source.get(0).folded()).matches() || !source.get(1).is("(")) {
       return Optional.empty();
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.core.contract.ColumnNames;
+import io.asterism.core.files.FileReference;
 import io.asterism.core.plan.FolderScan;
 import io.asterism.core.plan.InputPlan;
 import io.asterism.core.plan.KeyFilter;
@@ -153,8 +154,10 @@ public final class HiveFolders {
   }
 
   private Query rows(String condition) {
-    Token first = source.source().get(0);
-    Query table = first.kind() == Token.Kind.STRING ? engine.file(first, condition) : files.whole();
+    Query table =
+        source.source().get(0).kind() == Token.Kind.STRING
+            ? engine.file(FileReference.parse(source.source()), condition)
+            : files.whole();
     return Query.of(source.selecting().apply(table), " WHERE " + condition);
   }
 

@@ -91,7 +91,7 @@ public final class DuckTypes {
             Integer.parseInt(tokens.text(arguments.get(1))));
       }
       case "MAP" -> {
-        return map(parse(tokens, arguments.get(0)), parse(tokens, arguments.get(1)));
+        return Values.mapOf(parse(tokens, arguments.get(0)), parse(tokens, arguments.get(1)));
       }
       case "TUPLE" -> {
         arguments.forEach(
@@ -118,14 +118,6 @@ public final class DuckTypes {
     return list.asEngineType(list.getElementType().getName() + "[" + size + "]", 0);
   }
 
-  static SqlType map(SqlType key, SqlType value) {
-    SqlType entry =
-        SqlType.struct(
-            List.of(new ColumnDefinition("key", key), new ColumnDefinition("value", value)));
-    return SqlType.array(entry)
-        .asEngineType("MAP(" + key.getName() + ", " + value.getName() + ")", 0);
-  }
-
   /** A union is stored as a struct whose first field says which of the others is set. */
   static SqlType union(List<ColumnDefinition> members) {
     List<ColumnDefinition> fields = new ArrayList<>(members);
@@ -147,7 +139,8 @@ public final class DuckTypes {
         .forEach(field -> fields.add(new ColumnDefinition(field.name(), inner.get(fields.size()))));
     String name = type.getName();
     if (Values.isMap(type)) {
-      return map(inner.get(0).getFields().get(0).type(), inner.get(0).getFields().get(1).type());
+      return Values.mapOf(
+          inner.get(0).getFields().get(0).type(), inner.get(0).getFields().get(1).type());
     } else if (Values.isUnion(type)) {
       return union(fields.subList(1, fields.size()));
     } else if (type.getKind() == SqlType.Kind.ARRAY) {

@@ -6,6 +6,7 @@ import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.data.Column;
 import io.asterism.core.data.Layout;
+import io.asterism.core.data.Values;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -49,7 +50,7 @@ final class VectorReader {
           case TypeId.ARRAY ->
               DuckTypes.fixedArray(SqlType.array(children.get(0).type), facts.arraySize());
           case TypeId.MAP ->
-              DuckTypes.map(
+              Values.mapOf(
                   children.get(0).children.get(0).type, children.get(0).children.get(1).type);
           case TypeId.STRUCT -> SqlType.struct(fields);
           case TypeId.UNION -> DuckTypes.union(fields.subList(1, fields.size()));

@@ -14,6 +14,7 @@ import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.types.StructType;
 
 /** Puts whole queries behind tables that Spark's optimizer cannot look into. */
 public final class Tables {
@@ -29,6 +30,21 @@ public final class Tables {
           QueryExecution scan = scope.plan(Numbered.select(numbered, wanted));
           return () -> new DeferredRdd.Built(scan.toRdd());
         });
+  }
+
+  /**
+   * Returns a table of rows that Asterism itself reads from files.
+   *
+   * @param scanner gives the rows, with the columns at some indexes
+   */
+  public static LogicalPlan scanned(
+      StructType schema,
+      long bytes,
+      Function<List<Integer>, RDD<InternalRow>> scanner,
+      Scope scope) {
+    return new RowsRelation(
+            scope, schema, bytes, wanted -> () -> new DeferredRdd.Built(scanner.apply(wanted)))
+        .plan(List.of());
   }
 
   /** Returns a table whose readers in one query all get the same rows, from one shuffle's files. */

@@ -74,12 +74,7 @@ public final class SparkTypes {
     } else if (type instanceof StructType struct && !struct.isEmpty()) {
       return SqlType.struct(columns(struct));
     } else if (type instanceof MapType map) {
-      SqlType key = toSql(map.keyType());
-      SqlType value = toSql(map.valueType());
-      List<ColumnDefinition> entry =
-          List.of(new ColumnDefinition("key", key), new ColumnDefinition("value", value));
-      return SqlType.array(SqlType.struct(entry))
-          .asEngineType("MAP(" + key.getName() + ", " + value.getName() + ")", 0);
+      return Values.mapOf(toSql(map.keyType()), toSql(map.valueType()));
     }
     String name = type.simpleString().toUpperCase(Locale.ROOT);
     OWN.putIfAbsent(name, type);

@@ -1,23 +1,21 @@
-package io.asterism.core.plan;
+package io.asterism.core.data;
 
 import io.asterism.api.SqlType;
 import io.asterism.api.SqlType.Kind;
 import io.asterism.api.TypeGroup;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.data.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the type in which the keys of two inputs can be compared without losing anything. */
-final class KeyTypes {
+/** Finds a type that holds every value of two types, such as those of two inputs' keys. */
+public final class CommonType {
   private static final int INTEGER_DIGITS_IN_DOUBLE = 15;
 
-  private KeyTypes() {}
+  private CommonType() {}
 
-  static Optional<SqlType> common(SqlType a, SqlType b) {
+  public static Optional<SqlType> of(SqlType a, SqlType b) {
     if (a.equals(b)) {
       return Optional.of(a);
     } else if (TypeGroup.NUMBER.contains(a) && TypeGroup.NUMBER.contains(b)) {
@@ -31,7 +29,7 @@ final class KeyTypes {
     } else if (isLocalTime(a) && isLocalTime(b)) {
       return Optional.of(a.getScale() == 9 ? a : b.getScale() == 9 ? b : SqlType.timestamp());
     } else if (isList(a) && isList(b)) {
-      return common(a.getElementType(), b.getElementType()).map(SqlType::array);
+      return of(a.getElementType(), b.getElementType()).map(SqlType::array);
     }
     return Optional.empty();
   }

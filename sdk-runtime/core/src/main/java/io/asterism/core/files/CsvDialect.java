@@ -1,0 +1,28 @@
+package io.asterism.core.files;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * How the text of a CSV file divides into rows and cells. Quotes are always those of RFC 4180.
+ *
+ * @param skippedLines how many lines stand above the header, or above the rows if there is none
+ * @param names of the columns, which are distinct and not empty
+ * @param quotesEveryCell whether the file has no way to write NULL but as {@code ""}. In other
+ *     files that is the empty string
+ * @param irregular whether the file has something that DuckDB's reader refuses or misreads although
+ *     it has only one meaning, such as a line of spaces or mixed line ends
+ */
+public record CsvDialect(
+    char delimiter,
+    int skippedLines,
+    boolean hasHeader,
+    List<String> names,
+    boolean quotesEveryCell,
+    boolean irregular)
+    implements Serializable {
+
+  CsvDialect asIrregular() {
+    return new CsvDialect(delimiter, skippedLines, hasHeader, names, quotesEveryCell, true);
+  }
+}

@@ -1,0 +1,130 @@
+package io.asterism.core.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.airlift.compress.zstd.ZstdInputStream;
+import io.asterism.core.QueryException;
+import io.asterism.core.SqlState;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.io.Serializable;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/**
+ * A CSV or JSON file, which may be compressed.
+ *
+ * @param encoding what it is read in, unless it declares an encoding with a byte-order mark
+ */
+public record TextFile(String path, String encoding, Opener opener) implements Serializable {
+  /** No text has this character, so it can stand for bytes that could not be decoded. */
+  private static final String UNDECODED = "\uFFFF";
+
+  /** Gives the bytes of a file. */
+  public interface Opener extends Serializable {
+    InputStream open(String path) throws IOException;
+  }
+
+  /** Returns the text without its byte-order mark. Reading fails on bytes that are not text. */
+  public Reader open() throws IOException {
+    return open(CodingErrorAction.REPORT);
+  }
+
+  private Reader open(CodingErrorAction onBadBytes) throws IOException {
+    BOMInputStream bytes = bytes();
+    return new InputStreamReader(
+        bytes,
+        charsetOf(bytes)
+            .newDecoder()
+            .replaceWith(UNDECODED)
+            .onMalformedInput(onBadBytes)
+            .onUnmappableCharacter(onBadBytes));
+  }
+
+  /** Says whether the text is in UTF-8, with or without a byte-order mark. */
+  public boolean isUtf8() throws IOException {
+    try (BOMInputStream bytes = bytes()) {
+      return charsetOf(bytes).equals(UTF_8);
+    }
+  }
+
+  public boolean hasByteOrderMark() throws IOException {
+    try (BOMInputStream bytes = bytes()) {
+      return bytes.hasBOM();
+    }
+  }
+
+  private Charset charsetOf(BOMInputStream bytes) throws IOException {
+    return Charset.forName(bytes.hasBOM() ? bytes.getBOMCharsetName() : encoding);
+  }
+
+  private BOMInputStream bytes() throws IOException {
+    InputStream stored = new BufferedInputStream(opener.open(path));
+    try {
+      return BOMInputStream.builder()
+          .setInputStream(decompressed(stored))
+          .setByteOrderMarks(
+              ByteOrderMark.UTF_8,
+              ByteOrderMark.UTF_16LE,
+              ByteOrderMark.UTF_16BE,
+              ByteOrderMark.UTF_32LE,
+              ByteOrderMark.UTF_32BE)
+          .get();
+    } catch (IOException e) {
+      stored.close();
+      throw e;
+    }
+  }
+
+  private String extension() {
+    return path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+  }
+
+  public boolean isCompressed() {
+    return extension().matches("gz|bz2|zst");
+  }
+
+  private InputStream decompressed(InputStream stored) throws IOException {
+    return switch (extension()) {
+      case "gz" -> new GZIPInputStream(stored, 1 << 16);
+      case "bz2" -> new BZip2CompressorInputStream(stored, true);
+      case "zst" -> new ZstdInputStream(stored);
+      default -> stored;
+    };
+  }
+
+  /** Converts a failure to read this file. */
+  public QueryException failure(IOException cause) {
+    if (cause instanceof CharacterCodingException) {
+      return FileErrors.cannotRead(
+          path,
+          "line %d is not %s text. %s"
+              .formatted(firstUndecodedLine(), encoding, FileErrors.NAME_THE_ENCODING));
+    }
+    return new QueryException(
+        SqlState.IO_FAILED, "cannot read " + path + ": " + cause, QueryException.NOWHERE, cause);
+  }
+
+  /** A decoder works ahead of its reader, so its error does not show which line is at fault. */
+  private int firstUndecodedLine() {
+    try (LineNumberReader lines = new LineNumberReader(open(CodingErrorAction.REPLACE))) {
+      int character = lines.read();
+      while (character >= 0 && character != UNDECODED.charAt(0)) {
+        character = lines.read();
+      }
+      return lines.getLineNumber() + 1;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+}

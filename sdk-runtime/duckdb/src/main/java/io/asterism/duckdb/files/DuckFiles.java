@@ -1,0 +1,236 @@
+package io.asterism.duckdb.files;
+
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.SqlType;
+import io.asterism.core.QueryException;
+import io.asterism.core.SqlState;
+import io.asterism.core.files.FileAccess;
+import io.asterism.core.files.FileFormat;
+import io.asterism.core.files.FileGroup;
+import io.asterism.core.files.FileLayout;
+import io.asterism.core.files.FileOptions;
+import io.asterism.core.files.FilePlanner;
+import io.asterism.core.files.FileReference;
+import io.asterism.core.files.FileTable;
+import io.asterism.core.files.TextFile;
+import io.asterism.core.plan.Query;
+import io.asterism.core.run.Execution;
+import io.asterism.core.sql.Dialect;
+import io.asterism.core.sql.Quoting;
+import io.asterism.duckdb.transfer.DuckTypes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** The files that one statement names after ON, on the embedded engine. */
+public final class DuckFiles implements FileAccess {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+
+  private record Source(String pattern, FileOptions options) {}
+
+  private final Function<Query, List<List<String>>> engine;
+  private final LocalFiles localFiles;
+  private final Execution execution;
+  private final Map<Source, FileTable> tables = new HashMap<>();
+
+  /** Takes a way to run a query with a small result. */
+  public DuckFiles(
+      Function<Query, List<List<String>>> engine, LocalFiles localFiles, Execution execution) {
+    this.engine = engine;
+    this.localFiles = localFiles;
+    this.execution = execution;
+  }
+
+  /** Returns a table with at least the rows of the files whose folders meet a condition. */
+  public Query table(FileReference reference, String condition) {
+    if (reference.format().isEmpty()) {
+      // The engine may know the extension, as it knows that of its own databases.
+      return Query.of(reference.name());
+    }
+    return reference.locate(
+        () ->
+            tables
+                .computeIfAbsent(
+                    new Source(reference.pattern(), reference.options()),
+                    unused -> FilePlanner.plan(reference, this, execution::warn))
+                .sql(Dialect.STANDARD, group -> scan(group, condition)));
+  }
+
+  /** The condition stands at the scan, because the engine would not push it down that far. */
+  private String scan(FileGroup group, String condition) {
+    if (group.layout() instanceof FileLayout.Csv csv) {
+      return csvScan(group, csv, condition);
+    }
+    String reader =
+        group.layout() instanceof FileLayout.Json json
+            ? jsonScan(group, json)
+            : "read_parquet(" + withFolders(patterns(group.files()), group) + ")";
+    return "(FROM " + reader + " WHERE " + condition + ")";
+  }
+
+  /** The engine reads only UTF-8, and only what RFC 4180 allows. Other files are copied first. */
+  private String csvScan(FileGroup group, FileLayout.Csv layout, String condition) {
+    List<TextFile> files = textFiles(group, layout.encoding());
+    if (!layout.dialect().irregular() && files.stream().allMatch(it -> isReadable(it, true))) {
+      return CsvScan.sql(group, layout, withFolders(patterns(group.files()), group), condition);
+    }
+    List<String> copies =
+        files.stream()
+            .map(
+                file ->
+                    localFiles.copy(
+                        file,
+                        List.of(file.path(), layout),
+                        copy -> CsvScan.writeRegular(file, layout.dialect(), copy)))
+            .toList();
+    return CsvScan.sql(group, CsvScan.regular(layout), withFolders(copies, group), condition);
+  }
+
+  private String jsonScan(FileGroup group, FileLayout.Json layout) {
+    List<String> files =
+        textFiles(group, layout.encoding()).stream()
+            .map(file -> isReadable(file, false) ? exactPattern(file.path()) : decodedCopy(file))
+            .toList();
+    return "read_json(%s, format = '%s', records = %b, columns = %s)"
+        .formatted(
+            withFolders(files, group),
+            layout.inArray() ? "array" : "unstructured",
+            layout.ofObjects(),
+            typesOf(layout.columns()));
+  }
+
+  private String decodedCopy(TextFile file) {
+    return localFiles.copy(
+        file,
+        List.of(file.path(), file.encoding()),
+        copy -> {
+          try (Reader text = file.open()) {
+            text.transferTo(copy);
+          }
+        });
+  }
+
+  /** The engine knows two kinds of compression, by their extensions in lower case. */
+  private static boolean isReadable(TextFile file, boolean skipsByteOrderMark) {
+    try {
+      return (!file.isCompressed() || file.path().matches("(?s).*\\.(gz|zst)"))
+          && file.isUtf8()
+          && (skipsByteOrderMark || !file.hasByteOrderMark());
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  private List<TextFile> textFiles(FileGroup group, String encoding) {
+    TextFile.Opener opener = opener();
+    return group.files().stream().map(path -> new TextFile(path, encoding, opener)).toList();
+  }
+
+  /** Returns a reader's first arguments: its files, and the types of their folders' columns. */
+  private static String withFolders(List<String> patterns, FileGroup group) {
+    return listOf(patterns)
+        + (group.folderColumns().isEmpty()
+            ? ", hive_partitioning = false"
+            : ", hive_types = " + typesOf(group.folderColumns()));
+  }
+
+  private static String typesOf(List<ColumnDefinition> columns) {
+    return columns.stream()
+        .map(each -> Quoting.string(each.name()) + ": " + Quoting.string(each.type().getName()))
+        .collect(joining(", ", "{", "}"));
+  }
+
+  private static String listOf(List<String> patterns) {
+    return patterns.stream().map(Quoting::string).collect(joining(", ", "[", "]"));
+  }
+
+  private static List<String> patterns(List<String> files) {
+    return files.stream().map(DuckFiles::exactPattern).toList();
+  }
+
+  /** The engine takes every path for a pattern. This one matches only the file itself. */
+  static String exactPattern(String file) {
+    return WILDCARD.matcher(file).replaceAll("[$0]");
+  }
+
+  private List<List<String>> ask(String sql) {
+    return engine.apply(Query.of(sql));
+  }
+
+  @Override
+  public List<String> list(String pattern) {
+    return ask("FROM glob(" + Quoting.string(pattern) + ")").stream().map(it -> it.get(0)).toList();
+  }
+
+  @Override
+  public TextFile.Opener opener() {
+    return path -> cancellable(localFiles.open(path));
+  }
+
+  private InputStream cancellable(InputStream bytes) {
+    return new ProxyInputStream(bytes) {
+      @Override
+      protected void beforeRead(int count) {
+        execution.checkNotCancelled();
+      }
+    };
+  }
+
+  @Override
+  public <T> List<T> map(List<TextFile> files, FileTask<T> task) {
+    return files.parallelStream().map(task).toList();
+  }
+
+  @Override
+  public Map<String, String> schemaSignatures(FileFormat format, List<String> files) {
+    requireParquet(format);
+    Map<String, String> signatures = new HashMap<>();
+    try {
+      ask("""
+          SELECT file_name, md5(CAST(list((name, type, type_length, repetition_type = 'REPEATED',
+            num_children, converted_type, scale, precision, logical_type) ORDER BY column_id) AS VARCHAR))
+          FROM parquet_schema(%s) GROUP BY file_name"""
+              .formatted(listOf(patterns(files))))
+          .forEach(row -> signatures.put(row.get(0), row.get(1)));
+    } catch (QueryException e) {
+      if (e.state() != SqlState.BAD_DATA && e.state() != SqlState.IO_FAILED) {
+        throw e;
+      } else if (files.size() > 1) {
+        // One damaged file fails the whole list, so halving it finds the others.
+        signatures.putAll(schemaSignatures(format, files.subList(0, files.size() / 2)));
+        signatures.putAll(schemaSignatures(format, files.subList(files.size() / 2, files.size())));
+      }
+    }
+    return signatures;
+  }
+
+  @Override
+  public List<ColumnDefinition> columnsOf(FileFormat format, String file) {
+    requireParquet(format);
+    return ask(
+            "DESCRIBE FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(Quoting.string(exactPattern(file))))
+        .stream()
+        .map(row -> new ColumnDefinition(row.get(0), DuckTypes.parse(row.get(1))))
+        .toList();
+  }
+
+  private static void requireParquet(FileFormat format) {
+    if (format != FileFormat.PARQUET) {
+      throw new QueryException(SqlState.NOT_SUPPORTED, "only Spark reads " + format + " files");
+    }
+  }
+
+  @Override
+  public boolean hasType(SqlType type) {
+    return true;
+  }
+}
