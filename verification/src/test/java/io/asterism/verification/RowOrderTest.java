@@ -1,8 +1,8 @@
 package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.asterism.core.run.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -12,13 +12,13 @@ class RowOrderTest {
       strings = {
         "SET preserve_insertion_order = false",
         "SET GLOBAL \"Preserve_Insertion_Order\" TO 0",
+        "EXPLAIN ANALYZE SET preserve_insertion_order = false",
         "PRAGMA preserve_insertion_order = false"
       })
   void noSettingUndoesAnOrderBy(String setting) {
     try (Client client = new Client()) {
-      Execution execution = new Execution();
-      Client.read(client.start("SET threads = 8; " + setting, execution));
-      assertThat(execution.warnings()).singleElement().asString().contains("stays true");
+      assertThatThrownBy(() -> client.run("SET threads = 8; " + setting))
+          .hasMessageContaining("can only be true");
       client.run("CREATE TABLE t AS SELECT range % 10 AS k FROM range(600000)");
       assertThat(client.run("FROM t ORDER BY k")).hasSize(600000).isSorted();
     }

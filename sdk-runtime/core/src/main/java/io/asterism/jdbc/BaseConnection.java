@@ -15,7 +15,6 @@ import java.sql.Statement;
 import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -152,23 +151,6 @@ abstract class BaseConnection extends SelfWrapper implements Connection {
   }
 
   @Override
-  public final int getTransactionIsolation() throws SQLException {
-    return TRANSACTION_REPEATABLE_READ;
-  }
-
-  /** Transactions read from a snapshot, which also gives all that the weaker levels promise. */
-  static boolean providesIsolation(int level) {
-    return level == TRANSACTION_READ_UNCOMMITTED
-        || level == TRANSACTION_READ_COMMITTED
-        || level == TRANSACTION_REPEATABLE_READ;
-  }
-
-  @Override
-  public final void setTransactionIsolation(int level) throws SQLException {
-    Errors.supportOnly(providesIsolation(level), "this isolation level");
-  }
-
-  @Override
   public final @Nullable SQLWarning getWarnings() throws SQLException {
     return null;
   }
@@ -186,26 +168,6 @@ abstract class BaseConnection extends SelfWrapper implements Connection {
   @Override
   public final void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
     throw Errors.unsupported("a network timeout");
-  }
-
-  @Override
-  public final @Nullable String getClientInfo(String name) throws SQLException {
-    return null;
-  }
-
-  @Override
-  public final Properties getClientInfo() throws SQLException {
-    return new Properties();
-  }
-
-  @Override
-  public final void setClientInfo(String name, String value) {
-    // There is no server to tell.
-  }
-
-  @Override
-  public final void setClientInfo(Properties properties) {
-    // There is no server to tell.
   }
 
   private void checkCursor(int type, int concurrency, int holdability) throws SQLException {

@@ -9,6 +9,7 @@ import io.asterism.core.data.Batch;
 import io.asterism.core.data.BatchSource;
 import io.asterism.core.data.ValueText;
 import io.asterism.core.engine.Result;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.core.run.Execution;
 import io.asterism.core.session.Session;
 import io.asterism.core.sql.Dialect;
@@ -19,9 +20,9 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to a session in this process. */
 final class EmbeddedConnection extends BaseConnection implements AsterismConnection {
+  static final int DEFAULT_ISOLATION = TRANSACTION_REPEATABLE_READ;
+
   private final String url;
   private final Functions functions;
   private final Session session;
@@ -41,9 +44,8 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
   /** Keeps the statements of a script or batch, and the BEGIN before them, together. */
   private final ReentrantLock turn = new ReentrantLock();
 
-  private volatile @Nullable ZoneId zone;
+  private final Properties clientInfo = new Properties();
   private volatile boolean closed;
-  private volatile boolean readOnly;
 
   EmbeddedConnection(ConnectionOptions options) {
     url = options.url();
@@ -106,15 +108,12 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
 
   /** Runs one of the user's statements. */
   Result execute(SqlStatement statement, List<@Nullable Object> parameters, Execution execution) {
-    if (statement.effect() == Effect.OTHER) {
-      zone = null;
-    }
     return transactions.execute(statement, resolve(parameters, execution), execution);
   }
 
   /** Settles the parameters whose meaning depends on the session's time zone. */
   List<@Nullable Object> resolve(List<@Nullable Object> parameters, Execution execution) {
-    return ParameterValues.resolve(parameters, () -> zone(execution));
+    return ParameterValues.resolve(parameters, () -> session.zone(execution));
   }
 
   /** Runs a script to its end, and returns how many rows it changed. */
@@ -135,18 +134,6 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
 
   List<ColumnDefinition> describe(SqlStatement query, List<@Nullable Object> parameters) {
     return session.describe(query, resolve(parameters, new Execution()));
-  }
-
-  /** Returns the time zone in which the engine reads a timestamp that has none. */
-  private ZoneId zone(Execution execution) {
-    ZoneId known = zone;
-    if (known == null) {
-      Result result = session.execute("SELECT 1", List.of(), execution);
-      result.rows().close();
-      known = result.zone();
-      zone = known;
-    }
-    return known;
   }
 
   /** Runs a statement of the driver's own, which starts no transaction, for its first value. */
@@ -234,13 +221,63 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
   @Override
   public boolean isReadOnly() throws SQLException {
     checkOpen();
-    return readOnly;
+    return session.modes().readOnly();
   }
 
   @Override
-  public void setReadOnly(boolean hint) throws SQLException {
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    inTurn(
+        () ->
+            transactions.setModes(new TransactionModes(readOnly, session.modes().readCommitted())));
+  }
+
+  @Override
+  public int getTransactionIsolation() throws SQLException {
     checkOpen();
-    readOnly = hint;
+    return session.modes().readCommitted() ? TRANSACTION_READ_COMMITTED : DEFAULT_ISOLATION;
+  }
+
+  /** JDBC lets a stricter level stand in, as READ COMMITTED does for READ UNCOMMITTED. */
+  static boolean providesIsolation(int level) {
+    return level == TRANSACTION_READ_UNCOMMITTED
+        || level == TRANSACTION_READ_COMMITTED
+        || level == TRANSACTION_REPEATABLE_READ;
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    Errors.supportOnly(providesIsolation(level), "this isolation level");
+    boolean readCommitted = level != TRANSACTION_REPEATABLE_READ;
+    inTurn(
+        () ->
+            transactions.setModes(new TransactionModes(session.modes().readOnly(), readCommitted)));
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) {
+    return clientInfo.getProperty(name);
+  }
+
+  @Override
+  public Properties getClientInfo() {
+    return (Properties) clientInfo.clone();
+  }
+
+  @Override
+  public void setClientInfo(String name, @Nullable String value) {
+    if (value == null) {
+      clientInfo.remove(name);
+    } else {
+      clientInfo.setProperty(name, value);
+    }
+  }
+
+  @Override
+  public void setClientInfo(Properties properties) {
+    clientInfo.clear();
+    properties
+        .stringPropertyNames()
+        .forEach(name -> setClientInfo(name, properties.getProperty(name)));
   }
 
   @Override

@@ -61,10 +61,10 @@ final class EngineMetaData implements InvocationHandler {
       case "getJDBCMajorVersion" -> 4;
       case "getJDBCMinorVersion" -> 2;
       case "getSQLStateType" -> DatabaseMetaData.sqlStateSQL;
-      case "getDefaultTransactionIsolation" -> connection.getTransactionIsolation();
+      case "getDefaultTransactionIsolation" -> EmbeddedConnection.DEFAULT_ISOLATION;
       case "getResultSetHoldability" -> connection.getHoldability();
       case "supportsTransactionIsolationLevel" ->
-          BaseConnection.providesIsolation((int) arguments[0]);
+          EmbeddedConnection.providesIsolation((int) arguments[0]);
       case "supportsResultSetType" -> (int) arguments[0] == ResultSet.TYPE_FORWARD_ONLY;
       case "supportsResultSetHoldability" -> (int) arguments[0] == connection.getHoldability();
       case "supportsResultSetConcurrency" ->

@@ -1,6 +1,9 @@
 package io.asterism.jdbc;
 
+import io.asterism.core.QueryException;
+import io.asterism.core.SqlState;
 import io.asterism.core.engine.Result;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.core.run.Execution;
 import io.asterism.core.session.Session;
 import io.asterism.core.sql.SqlStatement;
@@ -38,6 +41,16 @@ final class Transactions {
       commit();
       autoCommit = wanted;
     }
+  }
+
+  /** JDBC allows a change of modes only between transactions. */
+  void setModes(TransactionModes modes) {
+    if (open && !modes.equals(session.modes())) {
+      throw new QueryException(
+          SqlState.TRANSACTION_UNDER_WAY,
+          "the isolation level and read-only mode cannot change during a transaction; commit or roll back first");
+    }
+    session.setModes(modes);
   }
 
   Result execute(SqlStatement statement, List<@Nullable Object> parameters, Execution execution) {

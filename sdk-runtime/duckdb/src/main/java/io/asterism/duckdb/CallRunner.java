@@ -108,7 +108,8 @@ final class CallRunner implements AutoCloseable {
           }
           other.run(
               (path.isEmpty() ? "" : "SET search_path = " + Quoting.string(path) + "; ")
-                  + "BEGIN; "
+                  + transaction.beginLikeThis()
+                  + "; "
                   + Transaction.TAKE_SNAPSHOT);
         }
         connectInputs(input.resolved());

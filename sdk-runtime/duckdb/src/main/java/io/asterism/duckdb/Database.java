@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class Database {
   private static final Map<String, Database> OPEN = new HashMap<>();
 
   private final String key;
+  private final Settings openedWith;
   private final SpillFolder spillFolder;
   private final DuckDBConnection root;
   private final Breakdown breakdown;
@@ -38,6 +40,7 @@ final class Database {
 
   private Database(String key, String path, Settings settings) throws IOException, SQLException {
     this.key = key;
+    openedWith = settings;
     spillFolder = new SpillFolder(settings.tempFolder());
     dataFolders = settings.confinement();
     confinement =
@@ -91,12 +94,30 @@ final class Database {
           throw new QueryException(
               SqlState.CANNOT_CONNECT,
               "the database " + name + " is open in this process with other data folders");
+        } else {
+          database.requireSame("memory", Settings::memoryBytes, settings);
+          database.requireSame(
+              "temp_directory", each -> each.tempFolder().toAbsolutePath().normalize(), settings);
         }
         database.sessions++;
         return database;
       } catch (IOException | SQLException e) {
         throw cannotOpen(name, e);
       }
+    }
+  }
+
+  /**
+   * The engine takes some settings only as it opens. A later session may leave them at the default.
+   */
+  private void requireSame(String name, Function<Settings, Object> setting, Settings settings) {
+    Object wanted = setting.apply(settings);
+    if (!wanted.equals(setting.apply(openedWith))
+        && !wanted.equals(setting.apply(Settings.parse(Map.of())))) {
+      throw new QueryException(
+          SqlState.CANNOT_CONNECT,
+          "the database %s is open in this process with another value of %s; give every connection the same"
+              .formatted(settings.database(), name));
     }
   }
 

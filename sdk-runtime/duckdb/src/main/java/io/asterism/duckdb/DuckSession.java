@@ -1,12 +1,14 @@
 package io.asterism.duckdb;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.core.SqlState;
 import io.asterism.core.data.Batch;
 import io.asterism.core.data.BatchSource;
 import io.asterism.core.engine.EngineSession;
 import io.asterism.core.engine.Result;
 import io.asterism.core.engine.Settings;
 import io.asterism.core.engine.Signature;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.core.plan.Query;
 import io.asterism.core.plan.Schemas;
 import io.asterism.core.run.Execution;
@@ -19,15 +21,19 @@ import io.asterism.core.sql.Tokens;
 import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** One session on the embedded engine. */
 final class DuckSession implements EngineSession {
   private static final Set<String> ONLY_DESCRIBE = Set.of("DESCRIBE", "DESC", "SHOW");
+  private static final Set<Effect> CONTROL_TRANSACTIONS =
+      Set.of(Effect.BEGINS, Effect.COMMITS, Effect.ROLLS_BACK);
 
   private final Database database;
   private final Settings settings;
@@ -36,7 +42,7 @@ final class DuckSession implements EngineSession {
   private final Transaction transaction;
   private final SessionState state;
 
-  /** Set while a statement with calls runs in a transaction that the user did not ask for. */
+  /** Set while a statement runs in a transaction that the user did not ask for. */
   private boolean inOwnTransaction;
 
   DuckSession(Database database, Settings settings) {
@@ -44,33 +50,51 @@ final class DuckSession implements EngineSession {
     this.settings = settings;
     link = database.connect();
     runner = new StatementRunner(link, settings.batchLimits());
-    transaction = new Transaction(link, database);
     state = new SessionState(link, database);
+    transaction = new Transaction(link, database, state);
   }
 
   @Override
   public Result execute(
       SqlStatement statement, List<@Nullable Object> parameters, Execution execution) {
-    if (givesUpRowOrder(statement.tokens())) {
-      execution.warn(ParallelScan.SETTING + " stays true, because ORDER BY depends on it here");
-      return Result.ofCount(-1);
-    }
+    requireRowOrder(statement.tokens());
     if (parameters.stream().allMatch(StatementRunner::canBind)) {
       Query text = new Query(List.of(new Query.Text(statement.text(), statement.position())));
-      return run(statement, execution, isQuery -> runner.run(text, isQuery, parameters, execution));
+      return runWithoutCalls(statement, text, parameters, execution);
     }
     Query bound =
         Query.of(
             new Parameters(statement.tokens()).bind(parameters, Dialect.STANDARD).list().toArray());
-    return run(statement, execution, isQuery -> runner.run(bound, isQuery, List.of(), execution));
+    return runWithoutCalls(statement, bound, List.of(), execution);
   }
 
   /** Without this setting the engine streams chunks in any order, even those of an ORDER BY. */
-  private static boolean givesUpRowOrder(Tokens tokens) {
-    int name = Set.of("GLOBAL", "SESSION", "LOCAL").contains(tokens.get(1).keyword()) ? 2 : 1;
-    return (tokens.get(0).is("SET") || tokens.get(0).is("PRAGMA"))
+  private static void requireRowOrder(Tokens tokens) {
+    int verb = Explain.of(tokens).map(Explain::body).orElse(0);
+    boolean hasScope =
+        Set.of("GLOBAL", "SESSION", "LOCAL").contains(tokens.get(verb + 1).keyword());
+    int name = verb + (hasScope ? 2 : 1);
+    if ((tokens.get(verb).is("SET") || tokens.get(verb).is("PRAGMA"))
         && tokens.get(name).folded().equals(ParallelScan.SETTING)
-        && !(tokens.size() == name + 3 && tokens.get(name + 2).folded().equals("true"));
+        && !(tokens.size() == name + 3 && tokens.get(name + 2).folded().equals("true"))) {
+      throw tokens
+          .get(name)
+          .error(
+              SqlState.NOT_SUPPORTED,
+              ParallelScan.SETTING + " can only be true, because ORDER BY depends on it here");
+    }
+  }
+
+  private Result runWithoutCalls(
+      SqlStatement statement, Query query, List<@Nullable Object> parameters, Execution execution) {
+    runner.useGeneration(state.generation());
+    Supplier<Result> running =
+        () ->
+            run(statement, execution, isQuery -> runner.run(query, isQuery, parameters, execution));
+    // The engine can be read-only for a transaction, but not for a connection.
+    return transaction.modes().readOnly() && !CONTROL_TRANSACTIONS.contains(statement.effect())
+        ? withinTransaction(running, statement.effect() == Effect.QUERY, () -> {}, () -> {})
+        : running.get();
   }
 
   @Override
@@ -81,7 +105,7 @@ final class DuckSession implements EngineSession {
       List<ColumnDefinition> columns,
       Execution execution) {
     Query create = Query.of(head, StoredViews.standIn(body, columns));
-    return run(statement, execution, isQuery -> runner.run(create, isQuery, List.of(), execution));
+    return runWithoutCalls(statement, create, List.of(), execution);
   }
 
   @Override
@@ -91,38 +115,52 @@ final class DuckSession implements EngineSession {
         options == null
             ? !ONLY_DESCRIBE.contains(statement.tokens().get(0).keyword())
             : options.analyze();
-    boolean ownsTransaction = !transaction.isOpen();
-    if (ownsTransaction) {
-      transaction.run(Effect.BEGINS, "BEGIN");
-      inOwnTransaction = true;
-    }
     CallRunner calls =
         new CallRunner(
             database, link, runner, transaction, state, settings, execution, runs, options != null);
+    return withinTransaction(
+        () ->
+            run(
+                statement,
+                execution,
+                isQuery -> calls.run(explain, body, isQuery && options == null)),
+        statement.effect() == Effect.QUERY && options == null,
+        calls::stop,
+        calls::close);
+  }
+
+  /**
+   * Runs a statement in the open transaction, or else in one that ends with the statement.
+   *
+   * @param streams whether the statement goes on until its rows are closed
+   * @param stop what must come before its rows are closed
+   * @param release what must come after that, while the transaction is still open
+   */
+  private Result withinTransaction(
+      Supplier<Result> running, boolean streams, Runnable stop, Runnable release) {
+    boolean ownsTransaction = !transaction.isOpen();
+    if (ownsTransaction) {
+      transaction.begin();
+      inOwnTransaction = true;
+    }
     Consumer<Boolean> finish =
         commit -> {
           try {
-            calls.close();
+            release.run();
           } finally {
             if (ownsTransaction) {
-              inOwnTransaction = false;
-              transaction.run(
-                  commit ? Effect.COMMITS : Effect.ROLLS_BACK, commit ? "COMMIT" : "ROLLBACK");
+              endOwnTransaction(commit);
             }
           }
         };
     Result result;
     try {
-      result =
-          run(
-              statement,
-              execution,
-              isQuery -> calls.run(explain, body, isQuery && options == null));
+      result = running.get();
     } catch (RuntimeException | Error e) {
       finish.accept(false);
       throw e;
     }
-    if (statement.effect() != Effect.QUERY || options != null) {
+    if (!streams) {
       finish.accept(true);
       return result;
     }
@@ -140,7 +178,7 @@ final class DuckSession implements EngineSession {
           @Override
           public void close() {
             try {
-              calls.stop();
+              stop.run();
               result.rows().close();
             } finally {
               finish.accept(ended);
@@ -149,26 +187,23 @@ final class DuckSession implements EngineSession {
         });
   }
 
+  private void endOwnTransaction(boolean commit) {
+    inOwnTransaction = false;
+    if (commit) {
+      transaction.commit();
+    } else {
+      transaction.rollBack();
+    }
+  }
+
   /** Runs a statement, telling it whether it is a query, and keeps track of what it changes. */
   private Result run(
       SqlStatement statement, Execution execution, Function<Boolean, Result> running) {
     Effect effect = statement.effect();
     state.observe(statement);
-    if (effect == Effect.BEGINS) {
-      state.transactionBegan();
-    }
     // Asking afterwards would end the stream of rows.
     ZoneId zone = effect == Effect.QUERY ? state.options(execution).zone() : null;
-    Result result;
-    try {
-      result = transaction.track(effect, () -> running.apply(effect == Effect.QUERY));
-    } finally {
-      switch (effect) {
-        case OTHER -> state.forget();
-        case COMMITS, ROLLS_BACK -> state.transactionEnded();
-        default -> {}
-      }
-    }
+    Result result = transaction.track(statement, () -> running.apply(effect == Effect.QUERY));
     return result.hasRows()
         ? new Result(
             result.columns(),
@@ -189,8 +224,27 @@ final class DuckSession implements EngineSession {
   }
 
   @Override
+  public Optional<ZoneId> zone(Execution execution) {
+    return Optional.of(state.options(execution).zone());
+  }
+
+  @Override
   public boolean inTransaction() {
     return transaction.isOpen() && !inOwnTransaction;
+  }
+
+  @Override
+  public void setModes(TransactionModes modes) {
+    if (inTransaction()) {
+      transaction.restartIn(modes);
+    } else {
+      transaction.setModes(modes);
+    }
+  }
+
+  @Override
+  public void beforeStatement() {
+    transaction.catchUp();
   }
 
   @Override

@@ -64,7 +64,9 @@ final class EngineErrors {
       case "TransactionContext" ->
           message.toLowerCase(Locale.ROOT).contains("conflict")
               ? SqlState.TRANSACTION_CONFLICT
-              : SqlState.BAD_TRANSACTION_STATE;
+              : message.endsWith("read-only mode")
+                  ? SqlState.READ_ONLY
+                  : SqlState.BAD_TRANSACTION_STATE;
       case "Not implemented" -> SqlState.NOT_SUPPORTED;
       case "Permission" -> SqlState.NOT_PERMITTED;
       case "Out of Memory" -> SqlState.OUT_OF_MEMORY;

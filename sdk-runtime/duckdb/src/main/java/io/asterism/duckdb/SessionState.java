@@ -65,7 +65,7 @@ final class SessionState {
   private final Set<String> temporaryNames = new HashSet<>();
   private boolean seeded;
   private long version = -1;
-  private long versionAtBegin;
+  private long generation;
   private @Nullable Options options;
   private @Nullable StoredViews views;
   private @Nullable EngineFunctions functions;
@@ -94,6 +94,7 @@ final class SessionState {
   }
 
   void forget() {
+    generation++;
     options = null;
     views = null;
     functions = null;
@@ -132,15 +133,12 @@ final class SessionState {
     return functions;
   }
 
-  /** What was read inside a transaction is of its snapshot, which others may have changed since. */
-  void transactionBegan() {
-    versionAtBegin = database.catalogVersion().get();
-  }
-
-  void transactionEnded() {
-    if (versionAtBegin != database.catalogVersion().get()) {
-      forget();
-    }
+  /**
+   * Returns a number that changes whenever the session's view of the catalog or settings may have.
+   */
+  long generation() {
+    forgetIfStale();
+    return generation;
   }
 
   StoredViews views(Execution execution) {

@@ -48,14 +48,29 @@ final class StatementRunner {
   private final Link link;
   private final BatchLimits limits;
 
-  /** The last statement with parameters, which a batch or a loop is about to run again. */
+  /**
+   * The last statement with parameters, which a batch or a loop is about to run again. Keeping it
+   * halves the cost of a small statement.
+   */
   private @Nullable DuckDBPreparedStatement kept;
 
   private String keptSql = "";
+  private long keptGeneration;
 
   StatementRunner(Link link, BatchLimits limits) {
     this.link = link;
     this.limits = limits;
+  }
+
+  /**
+   * Stops reusing a statement that was prepared before {@link SessionState#generation} changed. The
+   * engine itself would keep its plan over a view or a macro that has since been replaced.
+   */
+  void useGeneration(long generation) {
+    if (generation != keptGeneration) {
+      keptGeneration = generation;
+      keptSql = "";
+    }
   }
 
   /** Says whether the driver binds a value exactly; the others must be written as literals. */

@@ -2,10 +2,18 @@ package io.asterism.duckdb;
 
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.core.sql.SqlStatement;
+import io.asterism.core.sql.Tokens;
+import io.asterism.duckdb.Changes.Change;
 import java.util.function.Supplier;
 
-/** A session's transaction, as far as running calls on other connections depends on it. */
+/**
+ * A session's transaction: its modes, and whether another connection would see the same rows.
+ *
+ * <p>The engine's transactions always read from one snapshot. READ COMMITTED is made from them by
+ * starting a new one before a statement, which is possible for as long as nothing has been written.
+ */
 final class Transaction {
   /**
    * A transaction takes its snapshot of each database when it first reads it; this reads them all.
@@ -14,14 +22,24 @@ final class Transaction {
 
   private final Link link;
   private final Database database;
+  private final SessionState state;
+  private final Changes changes = new Changes();
+  private TransactionModes modes = TransactionModes.DEFAULT;
   private boolean open;
+
+  /** Whether the open transaction is read-only, which its BEGIN can say despite the modes. */
+  private boolean readOnly;
+
   private long commitsAtStart;
+  private long versionAtStart;
+  private boolean failed;
   private boolean wrote;
   private boolean changedCatalog;
 
-  Transaction(Link link, Database database) {
+  Transaction(Link link, Database database, SessionState state) {
     this.link = link;
     this.database = database;
+    this.state = state;
   }
 
   boolean isOpen() {
@@ -33,58 +51,135 @@ final class Transaction {
     return !wrote && database.commits().noneSince(commitsAtStart);
   }
 
+  /** Returns the BEGIN for another connection that does part of this transaction's work. */
+  String beginLikeThis() {
+    return beginSql(readOnly);
+  }
+
+  private static String beginSql(boolean readOnly) {
+    return readOnly ? "BEGIN READ ONLY" : "BEGIN";
+  }
+
+  TransactionModes modes() {
+    return modes;
+  }
+
+  /** Sets the modes of later transactions. */
+  void setModes(TransactionModes wanted) {
+    modes = wanted;
+  }
+
+  /** Starts the open transaction again, in other modes. */
+  void restartIn(TransactionModes wanted) {
+    if (wrote) {
+      throw new QueryException(
+          SqlState.TRANSACTION_UNDER_WAY, "a transaction that has written cannot change its modes");
+    }
+    commit();
+    modes = wanted;
+    begin();
+  }
+
+  /** Under READ COMMITTED, lets the next statement see what others have committed. */
+  void catchUp() {
+    boolean isBehind = open && !wrote && !database.commits().noneSince(commitsAtStart);
+    if (modes.readCommitted() && isBehind && !hasFailed()) {
+      commit();
+      begin(readOnly);
+    }
+  }
+
   /** Runs a statement to its end, keeping track of what it does to the transaction. */
-  <T> T track(SqlStatement.Effect effect, Supplier<T> statement) {
-    return switch (effect) {
-      case QUERY -> statement.get();
-      case BEGINS -> begin(statement);
-      case COMMITS -> commit(statement);
-      case ROLLS_BACK -> end(statement);
-      case CHANGES_ROWS, OTHER -> write(effect == SqlStatement.Effect.OTHER, statement);
-    };
-  }
-
-  /** Runs BEGIN, COMMIT or ROLLBACK on the runtime's own behalf. */
-  void run(SqlStatement.Effect effect, String sql) {
-    var unused =
-        track(
-            effect,
-            () -> {
-              link.run(sql);
-              return true;
-            });
-  }
-
-  private <T> T begin(Supplier<T> statement) {
-    long mark = database.commits().mark();
-    T result = statement.get();
-    open = true;
-    commitsAtStart = mark;
+  <T> T track(SqlStatement statement, Supplier<T> running) {
+    T result =
+        switch (statement.effect()) {
+          case BEGINS -> beginAsWritten(statement.tokens(), running);
+          case COMMITS -> commit(running);
+          case ROLLS_BACK -> end(running);
+          case QUERY, CHANGES_ROWS, OTHER -> change(changes.of(statement), running);
+        };
+    changes.ran(statement);
     return result;
   }
 
-  private <T> T write(boolean mayChangeCatalog, Supplier<T> statement) {
-    changedCatalog |= mayChangeCatalog;
-    if (!open) {
-      return end(() -> database.commits().count(statement));
+  /** Begins a transaction on the runtime's own behalf. */
+  void begin() {
+    begin(modes.readOnly());
+  }
+
+  private void begin(boolean only) {
+    var unused = begin(only, own(beginSql(only)));
+  }
+
+  void commit() {
+    var unused = commit(own("COMMIT"));
+  }
+
+  void rollBack() {
+    var unused = end(own("ROLLBACK"));
+  }
+
+  private Supplier<Boolean> own(String sql) {
+    return () -> {
+      link.run(sql);
+      return true;
+    };
+  }
+
+  /** A BEGIN that says neither READ ONLY nor READ WRITE gets the session's mode. */
+  private <T> T beginAsWritten(Tokens tokens, Supplier<T> statement) {
+    int last = tokens.size() - 1;
+    T result = begin(tokens.get(last).is("ONLY"), statement);
+    if (modes.readOnly() && !tokens.get(last - 1).is("READ")) {
+      restartIn(modes);
     }
-    try {
+    return result;
+  }
+
+  private <T> T begin(boolean only, Supplier<T> statement) {
+    long mark = database.commits().mark();
+    long version = database.catalogVersion().get();
+    T result = statement.get();
+    open = true;
+    readOnly = only;
+    commitsAtStart = mark;
+    versionAtStart = version;
+    return result;
+  }
+
+  private <T> T change(Change change, Supplier<T> statement) {
+    if (change == Change.NOTHING) {
       return statement.get();
+    }
+    boolean writes = change != Change.SETTINGS;
+    changedCatalog |= change != Change.ROWS;
+    try {
+      return open
+          ? statement.get()
+          : end(writes ? () -> database.commits().count(statement) : statement);
     } finally {
       // Only now, because the inputs of the statement's own calls do not see what it writes.
-      wrote = true;
+      wrote |= open && writes;
+      if (change != Change.ROWS) {
+        state.forget();
+      }
     }
   }
 
   private <T> T commit(Supplier<T> statement) {
-    if (link.takeHadError() && open && isAborted()) {
+    if (hasFailed()) {
       // The engine would roll back and report success.
-      run(SqlStatement.Effect.ROLLS_BACK, "ROLLBACK");
+      rollBack();
       throw new QueryException(
           SqlState.BAD_TRANSACTION_STATE,
           "the transaction was rolled back, because a statement in it failed");
     }
     return end(wrote ? () -> database.commits().count(statement) : statement);
+  }
+
+  private boolean hasFailed() {
+    failed |= link.takeHadError() && open && isAborted();
+    return failed;
   }
 
   private boolean isAborted() {
@@ -105,8 +200,13 @@ final class Transaction {
       throw e;
     } finally {
       if (ended) {
-        database.catalogVersion().addAndGet(changedCatalog ? 1 : 0);
+        long version = database.catalogVersion().addAndGet(changedCatalog ? 1 : 0);
+        if (open && version != versionAtStart) {
+          // What was read in the transaction is of its snapshot, which is now out of date.
+          state.forget();
+        }
         open = false;
+        failed = false;
         wrote = false;
         changedCatalog = false;
       }

@@ -150,7 +150,7 @@ class StatementsTest extends SharedServer {
     connection.setReadOnly(true);
     connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     assertThat(connection.getTransactionIsolation())
-        .isEqualTo(Connection.TRANSACTION_REPEATABLE_READ);
+        .isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
     assertThat(run(connection, "FROM actor(ON (SELECT 1) Act('echo'))")).containsExactly("1");
     assertThat(failure(connection, "CREATE TABLE never (n INT)").getSQLState()).isEqualTo("25006");
   }

@@ -2,12 +2,15 @@ package io.asterism.core.engine;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.core.QueryException;
+import io.asterism.core.SqlState;
 import io.asterism.core.plan.Query;
 import io.asterism.core.plan.Schemas;
 import io.asterism.core.run.Execution;
 import io.asterism.core.sql.SqlStatement;
 import java.sql.DatabaseMetaData;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +54,23 @@ public interface EngineSession extends AutoCloseable {
     return OptionalInt.empty();
   }
 
+  /** Returns the session's time zone, if the engine can tell it without running a query. */
+  default Optional<ZoneId> zone(Execution execution) {
+    return Optional.empty();
+  }
+
   boolean inTransaction();
+
+  /**
+   * Sets the modes of later transactions. An open transaction starts again in them, which is
+   * refused if it has written.
+   */
+  default void setModes(TransactionModes modes) {
+    throw new QueryException(SqlState.NOT_SUPPORTED, "the engine has no transactions");
+  }
+
+  /** Is called before each statement is planned or described, when no result is open. */
+  default void beforeStatement() {}
 
   /** Says whether a fatal error has ended the engine until all its sessions have been closed. */
   default boolean hasStopped() {

@@ -1,11 +1,13 @@
 package io.asterism.core.session;
 
+import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.data.Batch;
 import io.asterism.core.data.BatchSource;
 import io.asterism.core.data.Values;
 import io.asterism.core.engine.Result;
 import io.asterism.core.sql.Dialect;
+import io.asterism.core.sql.Explain;
 import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.SqlStatement;
@@ -13,16 +15,30 @@ import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The statements with calls that SQL's {@code PREPARE} has named. The engine keeps the others. */
+/**
+ * The statements that SQL's {@code PREPARE} has named. Only their text is kept, and each {@code
+ * EXECUTE} plans it again, because the engine would keep its plan after a view, a macro or a
+ * setting in it has changed.
+ */
 final class NamedStatements {
-  private final Map<String, Tokens> byName = new HashMap<>();
+  /** The index at which the statement starts in {@code PREPARE name AS statement}. */
+  private static final int BODY = 3;
+
+  /** The PREPARE statements themselves. */
+  private final Map<String, SqlStatement> byName = new HashMap<>();
+
+  /** The names under which the engine has a plan, which a DEALLOCATE must drop. */
+  private final Set<String> inEngine = new HashSet<>();
+
   private final Dialect dialect;
 
   NamedStatements(Dialect dialect) {
@@ -30,24 +46,53 @@ final class NamedStatements {
   }
 
   /**
-   * Returns the statement that an {@code EXECUTE} of one of ours stands for, else the same one; the
-   * engine evaluates its arguments.
+   * Returns the statement that an {@code EXECUTE} stands for, if that has any of our forms; the
+   * engine evaluates its arguments. Any other statement is returned as it is, after the engine has
+   * been given a new plan for it if it is an {@code EXECUTE}.
    */
-  SqlStatement resolve(SqlStatement statement, Function<SqlStatement, Result> engine) {
+  SqlStatement resolve(
+      SqlStatement statement,
+      Predicate<Tokens> needsPlanning,
+      Function<SqlStatement, Result> engine) {
     Tokens tokens = statement.tokens();
-    Token name = tokens.get(1);
-    Tokens prepared = tokens.get(0).is("EXECUTE") ? byName.get(name.folded()) : null;
-    if (prepared == null) {
+    int start = Explain.of(tokens).map(Explain::body).orElse(0);
+    Token name = tokens.get(start + 1);
+    SqlStatement prepare = tokens.get(start).is("EXECUTE") ? byName.get(name.folded()) : null;
+    if (prepare == null) {
       return statement;
     }
-    boolean hasArguments = tokens.get(2).is("(") && tokens.skip(2) == tokens.size();
-    if (!hasArguments && tokens.size() > 2) {
-      throw tokens.get(2).expected("arguments in parentheses");
-    }
+    // Errors must point into the text that is running now.
     Tokens here =
-        new Tokens(prepared.list().stream().map(token -> token.at(name.position())).toList());
-    List<Span> arguments = hasArguments ? tokens.splitAtCommas(tokens.inside(2)) : List.of();
-    Parameters parameters = new Parameters(here);
+        new Tokens(
+            prepare.tokens().list().stream().map(token -> token.at(name.position())).toList());
+    Tokens body = bodyOf(here);
+    if (!needsPlanning.test(body)) {
+      prepareInEngine(new SqlStatement(prepare.text(), QueryException.NOWHERE, here), engine);
+      return statement;
+    }
+    List<Token> resolved = new ArrayList<>(tokens.in(new Span(0, start)));
+    resolved.addAll(withArguments(body, tokens, start + 2, engine).list());
+    return new SqlStatement(statement.text(), statement.position(), new Tokens(resolved));
+  }
+
+  private static Tokens bodyOf(Tokens prepare) {
+    return new Tokens(prepare.in(new Span(BODY, prepare.size())));
+  }
+
+  private void prepareInEngine(SqlStatement prepare, Function<SqlStatement, Result> engine) {
+    engine.apply(prepare).rows().close();
+    inEngine.add(prepare.tokens().get(1).folded());
+  }
+
+  /** Takes the tokens of the EXECUTE, and the index after its name. */
+  private Tokens withArguments(
+      Tokens body, Tokens tokens, int open, Function<SqlStatement, Result> engine) {
+    boolean hasArguments = tokens.get(open).is("(") && tokens.skip(open) == tokens.size();
+    if (!hasArguments && tokens.size() > open) {
+      throw tokens.get(open).expected("arguments in parentheses");
+    }
+    List<Span> arguments = hasArguments ? tokens.splitAtCommas(tokens.inside(open)) : List.of();
+    Parameters parameters = new Parameters(body);
     Map<Integer, @Nullable Object> values = new TreeMap<>();
     for (Span argument : arguments) {
       Token first = tokens.get(argument.from());
@@ -63,10 +108,7 @@ final class NamedStatements {
               first,
               engine));
     }
-    return new SqlStatement(
-        statement.text(),
-        statement.position(),
-        parameters.bind(new ArrayList<>(values.values()), dialect));
+    return parameters.bind(new ArrayList<>(values.values()), dialect);
   }
 
   /** An argument is worked out once, however often its parameter appears. */
@@ -88,20 +130,23 @@ final class NamedStatements {
     }
   }
 
-  /** Carries out a PREPARE or DEALLOCATE that concerns one of ours, and says whether it was one. */
-  boolean handle(SqlStatement statement, Predicate<Tokens> needsPlanning) {
+  /**
+   * Takes note of a PREPARE or DEALLOCATE, and says whether nothing is left for the engine to do.
+   */
+  boolean handle(
+      SqlStatement statement,
+      Predicate<Tokens> needsPlanning,
+      Function<SqlStatement, Result> engine) {
     Tokens tokens = statement.tokens();
     if (tokens.get(0).is("DEALLOCATE")) {
-      return byName.remove(tokens.get(tokens.size() - 1).folded()) != null;
+      String name = tokens.get(tokens.size() - 1).folded();
+      return byName.remove(name) != null && !inEngine.remove(name);
     } else if (!tokens.get(0).is("PREPARE") || !tokens.get(2).is("AS")) {
       return false;
+    } else if (!needsPlanning.test(bodyOf(tokens))) {
+      prepareInEngine(statement, engine);
     }
-    Tokens body = new Tokens(tokens.in(new Span(3, tokens.size())));
-    byName.remove(tokens.get(1).folded());
-    boolean ours = needsPlanning.test(body);
-    if (ours) {
-      byName.put(tokens.get(1).folded(), body);
-    }
-    return ours;
+    byName.put(tokens.get(1).folded(), statement);
+    return true;
   }
 }

@@ -11,18 +11,22 @@ import io.asterism.core.engine.EngineSession;
 import io.asterism.core.engine.Result;
 import io.asterism.core.engine.Settings;
 import io.asterism.core.engine.Signature;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.core.plan.Planner;
 import io.asterism.core.plan.Query;
 import io.asterism.core.plan.Schemas;
 import io.asterism.core.run.Execution;
 import io.asterism.core.sql.CreateStatement;
+import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Explain;
 import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Tokens;
 import java.sql.DatabaseMetaData;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +43,7 @@ public final class Session implements AutoCloseable {
   private final NamedStatements named;
   private volatile @Nullable Execution current;
   private @Nullable OpenRows open;
+  private volatile TransactionModes modes = TransactionModes.DEFAULT;
   private volatile boolean closed;
 
   /** Connects to the engine. Each statement gets a catalog, and closes it. */
@@ -113,10 +118,13 @@ public final class Session implements AutoCloseable {
     Schemas schemas = engine.schemas(execution);
     Planner planner = new Planner(schemas, catalog, settings, execution);
     try {
-      SqlStatement statement =
-          named.resolve(written, argument -> engine.execute(argument, List.of(), execution));
+      Function<SqlStatement, Result> plain = each -> engine.execute(each, List.of(), execution);
+      SqlStatement statement = named.resolve(written, planner::isNeeded, plain);
+      if (modes.readOnly() && !hasTransactions()) {
+        ReadOnlyCheck.require(statement);
+      }
       Result result;
-      if (named.handle(statement, planner::isNeeded)) {
+      if (named.handle(statement, planner::isNeeded, plain)) {
         return Result.ofCount(-1);
       } else if (statement.equals(written) && !planner.isNeeded(statement.tokens())) {
         result = engine.execute(statement, parameters, execution);
@@ -197,14 +205,23 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Asks the engine about any statement. It knows nothing of those with our forms. */
-  public synchronized Signature signature(SqlStatement statement, Execution execution) {
+  /**
+   * Asks the engine about any statement. It knows nothing of those with our forms, except for the
+   * columns of a query that an EXECUTE stands for.
+   */
+  public synchronized Signature signature(SqlStatement written, Execution execution) {
     begin(execution);
+    Schemas schemas = engine.schemas(execution);
     try (FunctionCatalog catalog = catalogs.get()) {
-      Planner planner = new Planner(engine.schemas(execution), catalog, settings, execution);
-      return planner.isNeeded(statement.tokens())
-          ? Signature.UNKNOWN
-          : engine.signature(statement, execution);
+      Planner planner = new Planner(schemas, catalog, settings, execution);
+      SqlStatement statement =
+          named.resolve(
+              written, planner::isNeeded, each -> engine.execute(each, List.of(), execution));
+      Tokens tokens = statement.tokens();
+      if (!statement.equals(written) && statement.effect() == SqlStatement.Effect.QUERY) {
+        return new Signature(Map.of(), schemas.describe(planner.plan(tokens, tokens.all())));
+      }
+      return planner.isNeeded(tokens) ? Signature.UNKNOWN : engine.signature(statement, execution);
     }
   }
 
@@ -214,8 +231,46 @@ public final class Session implements AutoCloseable {
     return reader.apply(engine.metaData());
   }
 
+  /** Returns the time zone in which the engine reads a timestamp that has none. */
+  public synchronized ZoneId zone(Execution execution) {
+    begin(execution);
+    return engine
+        .zone(execution)
+        .orElseGet(
+            () -> {
+              Result probe = execute("SELECT 1", List.of(), execution);
+              probe.rows().close();
+              return probe.zone();
+            });
+  }
+
   public synchronized boolean inTransaction() {
     return engine.inTransaction();
+  }
+
+  public boolean hasTransactions() {
+    return settings.dialect() != Dialect.SPARK;
+  }
+
+  /** Any thread may ask at any time. */
+  public TransactionModes modes() {
+    return modes;
+  }
+
+  /** See {@link EngineSession#setModes}. An engine without transactions can still be read-only. */
+  public synchronized void setModes(TransactionModes wanted) {
+    if (wanted.equals(modes)) {
+      return;
+    } else if (hasTransactions()) {
+      if (engine.inTransaction()) {
+        begin(new Execution());
+      }
+      engine.setModes(wanted);
+    } else if (wanted.readCommitted()) {
+      throw new QueryException(
+          SqlState.NOT_SUPPORTED, "there are no transactions on Spark, and so no isolation levels");
+    }
+    modes = wanted;
   }
 
   /** See {@link EngineSession#hasStopped}. Any thread may ask at any time. */
@@ -242,6 +297,7 @@ public final class Session implements AutoCloseable {
       open.setAside(settings.batchLimits(), execution);
       open = null;
     }
+    engine.beforeStatement();
   }
 
   /** Cancels whatever is running, rolls back an open transaction and disconnects. */

@@ -2,9 +2,11 @@ package io.asterism.server.wire;
 
 import static java.util.stream.Collectors.joining;
 
+import io.asterism.core.SqlState;
 import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Quoting;
 import io.asterism.core.sql.Span;
+import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ record Assignment(String name, @Nullable String value, boolean local) {
 
   private static final Pattern OPTION =
       Pattern.compile("\\s*(?:-c ?|--)([\\w.-]+)=((?:\\\\.|[^\\s\\\\])*+)\\s*");
+  private static final Pattern OFFSET = Pattern.compile("(?i)(GMT|UTC?)?[+-]");
   private static final Pattern POSIX_ZONE =
       Pattern.compile("(?i)(?:GMT|UTC)([+-])(\\d\\d?(:\\d\\d)?)");
 
@@ -34,23 +37,22 @@ record Assignment(String name, @Nullable String value, boolean local) {
   static Optional<Assignment> of(Tokens tokens) {
     boolean resets = tokens.get(0).is("RESET");
     boolean local = tokens.get(1).is("LOCAL");
-    int start = local || tokens.get(1).is("SESSION") ? 2 : 1;
+    int start = nameStart(tokens);
     boolean zone = tokens.match(start, "TIME", "ZONE");
     int end = zone ? start + 2 : tokens.skipName(start);
-    String name =
-        zone
-            ? TIME_ZONE
-            : String.join(".", tokens.nameParts(new Span(Math.min(start, tokens.size()), end)));
+    String name = nameIn(tokens);
     int first = tokens.get(end).is("=") || tokens.get(end).is("TO") ? end + 1 : end;
     if (resets) {
       return end == tokens.size()
-          ? Optional.of(new Assignment(name, null, false))
+          ? Optional.of(new Assignment(name, null, local))
           : Optional.empty();
     } else if (!tokens.get(0).is("SET") || (first == end && !zone) || first >= tokens.size()) {
       return Optional.empty();
     }
     List<Span> parts = tokens.splitAtCommas(new Span(first, tokens.size()));
-    if (parts.stream().anyMatch(part -> part.size() != 1)) {
+    if (parts.stream()
+        .anyMatch(
+            part -> part.size() != 1 || tokens.get(part.from()).kind() == Token.Kind.PARAMETER)) {
       return Optional.empty();
     } else if (tokens.get(first).is("DEFAULT") || (zone && tokens.get(first).is("LOCAL"))) {
       return Optional.of(new Assignment(name, null, local));
@@ -58,6 +60,28 @@ record Assignment(String name, @Nullable String value, boolean local) {
     String value =
         parts.stream().map(part -> tokens.get(part.from()).value()).collect(joining(","));
     return Optional.of(new Assignment(name, value, local));
+  }
+
+  /** Returns the name of the setting in any SET or RESET, whatever its value. */
+  static String nameIn(Tokens tokens) {
+    int start = nameStart(tokens);
+    Span name = new Span(Math.min(start, tokens.size()), tokens.skipName(start));
+    return tokens.match(start, "TIME", "ZONE")
+        ? TIME_ZONE
+        : String.join(".", tokens.nameParts(name));
+  }
+
+  /** Says whether a statement sets or resets a name without a dot, as all of PostgreSQL's are. */
+  static boolean changesBareName(Tokens tokens) {
+    int start = nameStart(tokens);
+    Token after = tokens.get(start + 1);
+    boolean changes =
+        tokens.get(0).is("RESET") ? tokens.size() == start + 1 : after.is("=") || after.is("TO");
+    return changes && !tokens.get(start).value().contains(".");
+  }
+
+  private static int nameStart(Tokens tokens) {
+    return tokens.get(1).is("LOCAL") || tokens.get(1).is("SESSION") ? 2 : 1;
   }
 
   /** Reads the parameters of a startup message, where {@code options} holds further ones. */
@@ -82,19 +106,21 @@ record Assignment(String name, @Nullable String value, boolean local) {
     return new Assignment(name.toLowerCase(Locale.ROOT), value, false);
   }
 
-  /** Returns it as the engine takes it, for the session alone. */
+  /** Returns it as the engine takes it, for the session alone and until it is set again. */
   String sql(Dialect dialect) {
     if (value == null) {
-      return "RESET SESSION " + Quoting.name(name);
+      return dialect == Dialect.SPARK && name.equals(TIME_ZONE)
+          ? "RESET spark.sql.session.timeZone"
+          : "RESET SESSION " + Quoting.name(name);
+    } else if (!name.equals(TIME_ZONE)) {
+      return "SET SESSION " + Quoting.name(name) + " = " + Quoting.string(value);
+    } else if (OFFSET.matcher(value).lookingAt() && !POSIX_ZONE.matcher(value).matches()) {
+      // The engines would read these with the opposite sign, or drop their minutes.
+      throw new ClientError(
+          SqlState.BAD_USAGE.code(),
+          "TimeZone must be a name such as Asia/Kolkata, or an offset to the west such as UTC-05:30");
     }
-    if (name.equals(TIME_ZONE) && !local) {
-      return "SET TIME ZONE " + dialect.string(otherConvention(value));
-    }
-    return "SET "
-        + (local ? "LOCAL " : "SESSION ")
-        + Quoting.name(name)
-        + " = "
-        + Quoting.string(value);
+    return "SET TIME ZONE " + dialect.string(otherConvention(value));
   }
 
   /** To PostgreSQL, GMT+2 is west of Greenwich. To the engine, and to Java, it is east. */

@@ -27,21 +27,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session of the runtime, behaving as PostgreSQL's clients expect one to. */
-final class ClientSession implements AutoCloseable {
+final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
   private final User user;
   private final WireServer server;
   private final Activity activity;
   private final Replies replies;
   private final ClientSettings settings;
+  private final EngineSettings engineSettings;
   private final TransactionBlock transaction;
   private final Shows shows;
   private final PgCatalog catalog;
   private final Map<String, String> reported = new HashMap<>();
-  private List<Assignment> atStartup = List.of();
   private Session session;
   private boolean zoneMayHaveChanged = true;
 
@@ -50,12 +50,16 @@ final class ClientSession implements AutoCloseable {
     this.server = server;
     this.activity = activity;
     this.replies = replies;
-    settings = new ClientSettings(user.name(), server.services().announced());
     session = open();
-    boolean hasTransactions = session.settings().dialect() != Dialect.SPARK;
-    transaction =
-        new TransactionBlock(this::runOwn, hasTransactions, replies, settings::transactionEnded);
-    shows = new Shows(settings, transaction, server.services().functions());
+    settings =
+        new ClientSettings(
+            user.name(),
+            server.services().announced(),
+            server.services().limits().statement(),
+            session.hasTransactions());
+    engineSettings = new EngineSettings(this::askOwn, dialect(), text -> warn("01000", text));
+    transaction = new TransactionBlock(this, settings, session.hasTransactions());
+    shows = new Shows(settings, server.services().functions());
     catalog = new PgCatalog(user.name(), server.services().database(), id, ClientSettings.VERSION);
   }
 
@@ -77,9 +81,20 @@ final class ClientSession implements AutoCloseable {
   }
 
   void begin(Map<String, String> parameters) {
-    atStartup = Assignment.atStartup(parameters);
-    atStartup.forEach(this::assign);
+    for (Assignment assignment : Assignment.atStartup(parameters)) {
+      if (ClientSettings.MODES.contains(assignment.name())) {
+        throw new ClientError(
+            "25P01",
+            "%s is for one transaction; connect with %s"
+                .formatted(assignment.name(), ClientSettings.defaultOf(assignment.name())));
+      } else if (settings.has(assignment.name())) {
+        settings.set(assignment.name(), assignment.value(), false);
+      } else {
+        engineSettings.start(assignment);
+      }
+    }
     settings.started();
+    applyModes();
   }
 
   Services services() {
@@ -108,7 +123,7 @@ final class ClientSession implements AutoCloseable {
   }
 
   Duration timeLimit() {
-    return settings.timeLimit(services().limits().statement());
+    return settings.timeLimit();
   }
 
   boolean wantsBatches() {
@@ -126,12 +141,18 @@ final class ClientSession implements AutoCloseable {
     if (shown.isPresent()) {
       return shown.get();
     } else if (statement.text().isEmpty()
-        || transaction.control(statement)
-        || manage(statement, held)) {
+        || transaction.control(statement, amongOthers)
+        || manage(statement, amongOthers, held)) {
+      applyModes();
       return Result.ofCount(-1);
     }
     transaction.admit(statement, amongOthers);
-    Result result = session.execute(List.of(translate(statement)), parameters, execution);
+    Supplier<Result> running =
+        () -> session.execute(List.of(translate(statement)), parameters, execution);
+    Result result =
+        Set.of("SET", "RESET", "USE").contains(statement.tokens().get(0).keyword())
+            ? engineSettings.runAsWritten(statement.tokens(), running)
+            : running.get();
     if (isBareSuccess(statement, result.columns())) {
       result.rows().close();
       return Result.ofCount(-1);
@@ -149,14 +170,14 @@ final class ClientSession implements AutoCloseable {
   }
 
   /** Carries out a statement about the session itself, and says whether nothing is left to do. */
-  private boolean manage(SqlStatement statement, Holdings held) {
+  private boolean manage(SqlStatement statement, boolean amongOthers, Holdings held) {
     Tokens tokens = statement.tokens();
     Token last = tokens.get(tokens.size() - 1);
     switch (tokens.get(0).keyword()) {
       case "SET", "RESET" -> {
         zoneMayHaveChanged = true;
         Optional<Assignment> assignment = Assignment.of(tokens).filter(this::isOurs);
-        assignment.ifPresent(this::assign);
+        assignment.ifPresent(each -> assign(each, amongOthers));
         return assignment.isPresent();
       }
       case "PREPARE" -> held.prepareInSql(tokens.get(1).folded(), statement);
@@ -176,23 +197,27 @@ final class ClientSession implements AutoCloseable {
 
   /** The embedded engine's too, because there a plain SET can reach every session. */
   private boolean isOurs(Assignment assignment) {
-    return dialect() == Dialect.STANDARD || settings.has(assignment.name());
+    return dialect() == Dialect.STANDARD
+        || settings.has(assignment.name())
+        || Set.of(Assignment.TIME_ZONE, "all").contains(assignment.name());
   }
 
-  private void assign(Assignment assignment) {
-    if (assignment.name().equals("all") && assignment.value() == null) {
+  private void assign(Assignment assignment, boolean amongOthers) {
+    String name = assignment.name();
+    String value = assignment.value();
+    if (assignment.local()) {
+      transaction.requireBlock("SET LOCAL", amongOthers);
+    }
+    if (name.equals("all") && value == null && !assignment.local()) {
+      engineSettings.resetAll();
       settings.resetAll();
-      Stream.of(Assignment.TIME_ZONE, "search_path")
-          .forEach(name -> assign(new Assignment(name, null, false)));
-    } else if (settings.has(assignment.name())) {
-      settings.set(assignment.name(), assignment.value(), assignment.local());
+    } else if (ClientSettings.MODES.contains(name)) {
+      String mode = value != null ? value : settings.get(ClientSettings.defaultOf(name));
+      transaction.setModes(Map.of(name, mode), amongOthers);
+    } else if (settings.has(name)) {
+      settings.set(name, value, assignment.local());
     } else {
-      Assignment effective =
-          atStartup.stream()
-              .filter(first -> assignment.value() == null && first.name().equals(assignment.name()))
-              .findFirst()
-              .orElse(assignment);
-      runOwn(effective.sql(dialect()));
+      engineSettings.assign(assignment);
     }
   }
 
@@ -206,26 +231,51 @@ final class ClientSession implements AutoCloseable {
     Session old = session;
     session = open();
     old.close();
-    transaction.reset();
     settings.resetAll();
-    atStartup.forEach(this::assign);
+    settings.transactionEnded(true);
+    engineSettings.startAgain();
     zoneMayHaveChanged = true;
   }
 
-  /** Runs SQL that is not the client's text, so that no position can refer to it. */
-  private void runOwn(String sql) {
-    try {
-      session.execute(sql, List.of(), new Execution()).rows().close();
-    } catch (QueryException e) {
-      throw new QueryException(e.state(), e.getMessage(), QueryException.NOWHERE, e);
+  private void applyModes() {
+    session.setModes(settings.modes());
+  }
+
+  @Override
+  public void beginInEngine() {
+    applyModes();
+    runOwn("BEGIN");
+  }
+
+  @Override
+  public void settle(boolean committed) {
+    // A COMMIT that never reached the engine must not leave its transaction open.
+    if (session.inTransaction()) {
+      runOwn("ROLLBACK");
+    }
+    settings.transactionEnded(committed);
+    zoneMayHaveChanged |= engineSettings.transactionEnded(committed);
+    applyModes();
+  }
+
+  @Override
+  public void warn(String code, String message) {
+    if (settings.wantsWarnings()) {
+      replies.warning(code, message);
     }
   }
 
-  /** After an error. A COMMIT that never reached the engine must not leave its transaction open. */
-  void fail() {
-    transaction.fail();
-    if (session.inTransaction()) {
-      runOwn("ROLLBACK");
+  @Override
+  public void runOwn(String sql) {
+    askOwn(sql).rows().close();
+  }
+
+  /** Runs SQL that is not the client's text, so that no position can refer to it. */
+  private Result askOwn(String sql) {
+    try {
+      return session.execute(sql, List.of(), new Execution());
+    } catch (QueryException e) {
+      throw new QueryException(e.state(), e.getMessage(), QueryException.NOWHERE, e);
     }
   }
 
@@ -233,9 +283,7 @@ final class ClientSession implements AutoCloseable {
   void reportChanges() {
     Map<String, String> now = settings.reported();
     if (zoneMayHaveChanged) {
-      Result probe = session.execute("SELECT 1", List.of(), new Execution());
-      probe.rows().close();
-      now.put("TimeZone", Assignment.otherConvention(probe.zone().getId()));
+      now.put("TimeZone", Assignment.otherConvention(session.zone(new Execution()).getId()));
       zoneMayHaveChanged = false;
     }
     now.forEach(

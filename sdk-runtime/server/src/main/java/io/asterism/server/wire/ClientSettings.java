@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.core.SqlState;
 import io.asterism.core.data.ValueText;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.server.wire.values.ClientError;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,6 +23,17 @@ import org.jspecify.annotations.Nullable;
 final class ClientSettings {
   static final String VERSION = "15.0";
   static final String RESULTS = "asterism.results";
+  static final String ISOLATION = "transaction_isolation";
+  static final String READ_ONLY = "transaction_read_only";
+  static final String DEFERRABLE = "transaction_deferrable";
+
+  /** The modes of the current transaction. Each has a second setting for its default. */
+  static final List<String> MODES = List.of(ISOLATION, READ_ONLY, DEFERRABLE);
+
+  private static final String APPLICATION = "application_name";
+  private static final String MESSAGES = "client_min_messages";
+  private static final String ON = "on|true|yes|1";
+  private static final String OFF = "off|false|no|0";
   private static final String TIMEOUT = "statement_timeout";
   private static final int LONGEST_VALUE = 1000;
   private static final Pattern TIME = Pattern.compile("(\\d{1,10}) ?(ms|s|min|h|d|)");
@@ -41,31 +53,51 @@ final class ClientSettings {
   private final Map<String, String> values = new HashMap<>();
   private final Map<String, String> untilTransactionEnds = new HashMap<>();
 
-  ClientSettings(String user, Map<String, String> announced) {
+  /** The values before the current transaction first set any. */
+  private @Nullable Map<String, String> onRollback;
+
+  private final Duration serversLimit;
+
+  ClientSettings(
+      String user, Map<String, String> announced, Duration serversLimit, boolean hasTransactions) {
+    this.serversLimit = serversLimit;
     constant("server_version", VERSION);
     constant("server_encoding", "UTF8");
     constant("integer_datetimes", "on");
     constant("is_superuser", "off");
     constant("session_authorization", user);
     announced.forEach(this::constant);
+    // To PostgreSQL too, SQL_ASCII means that the server's own encoding is sent unconverted.
     add(new Setting("client_encoding", "UTF8", "utf-?8|unicode|sql_ascii", true, true));
-    add(new Setting("DateStyle", "ISO, MDY", "iso(, ?(mdy|dmy|ymd))?", true, true));
+    add(new Setting("DateStyle", "ISO, MDY", "iso(, ?mdy)?", true, true));
     add(new Setting("IntervalStyle", "postgres", "postgres", true, true));
-    add(new Setting("standard_conforming_strings", "on", "on|true", true, true));
-    add(new Setting("application_name", "", "(?s).*", false, true));
+    add(new Setting("standard_conforming_strings", "on", ON, true, true));
+    add(new Setting(APPLICATION, "", "(?s).*", false, true));
     add(new Setting("server_version_num", "150000", "150000", true, false));
     add(new Setting("max_identifier_length", "63", "63", true, false));
     add(new Setting("lock_timeout", "0", "0", true, false));
     add(new Setting("bytea_output", "hex", "hex", true, false));
+    // Each of these values asks for the shortest text that reads back exactly.
     add(new Setting("extra_float_digits", "1", "[1-3]", false, false));
-    add(
-        new Setting(
-            "client_min_messages", "notice", "debug\\d?|log|notice|warning|error", false, false));
+    add(new Setting(MESSAGES, "notice", "debug\\d?|log|notice|warning|error", false, false));
     add(new Setting(TIMEOUT, "0", TIME.pattern(), false, false));
     add(new Setting(RESULTS, "rows", "rows|batches", false, false));
-    for (String name : List.of("transaction_isolation", "default_transaction_isolation")) {
-      add(new Setting(name, "repeatable read", "repeatable read|read (un)?committed", true, false));
-    }
+    addMode(
+        ISOLATION,
+        "repeatable read",
+        hasTransactions ? "repeatable read|read (un)?committed" : "repeatable read",
+        !hasTransactions);
+    addMode(READ_ONLY, "off", ON + "|" + OFF, false);
+    addMode(DEFERRABLE, "off", OFF, true);
+  }
+
+  private void addMode(String name, String first, String accepted, boolean fixed) {
+    add(new Setting(name, first, accepted, fixed, false));
+    add(new Setting(defaultOf(name), first, accepted, fixed, false));
+  }
+
+  static String defaultOf(String mode) {
+    return "default_" + mode;
   }
 
   private void constant(String name, String value) {
@@ -81,8 +113,13 @@ final class ClientSettings {
   }
 
   String get(String name) {
-    return untilTransactionEnds.getOrDefault(
-        name, values.getOrDefault(name, setting(name).first()));
+    String local = untilTransactionEnds.get(name);
+    if (local != null) {
+      return local;
+    }
+    return MODES.contains(name)
+        ? get(defaultOf(name))
+        : values.getOrDefault(name, setting(name).first());
   }
 
   private Setting setting(String name) {
@@ -102,24 +139,67 @@ final class ClientSettings {
                   setting.name(),
                   ValueText.brief(value),
                   setting.fixed() ? "; it is always " + setting.first() : ""));
+    } else if (name.equals(TIMEOUT) && timeOf(value).compareTo(serversLimit) > 0) {
+      throw new ClientError(
+          SqlState.BAD_USAGE.code(),
+          "%s cannot be %s; the server allows a statement at most %d ms"
+              .formatted(TIMEOUT, value, serversLimit.toMillis()));
     } else if (!setting.fixed()) {
+      beforeChange();
       untilTransactionEnds.remove(name);
-      (local ? untilTransactionEnds : values).put(name, value);
+      (local ? untilTransactionEnds : values).put(name, standardSpelling(name, value));
     }
   }
 
-  void started() {
-    atStart.putAll(values);
+  private static String standardSpelling(String name, String value) {
+    String lower = value.toLowerCase(Locale.ROOT);
+    if (name.endsWith(READ_ONLY)) {
+      return lower.matches(ON) ? "on" : "off";
+    }
+    return name.equals(APPLICATION) ? value : lower;
   }
 
+  private void beforeChange() {
+    if (onRollback == null) {
+      onRollback = Map.copyOf(values);
+    }
+  }
+
+  /** Makes the present values those that RESET goes back to. */
+  void started() {
+    atStart.putAll(values);
+    onRollback = null;
+  }
+
+  /** As in PostgreSQL, the modes of a transaction that is under way stay. */
   void resetAll() {
-    transactionEnded();
+    beforeChange();
+    untilTransactionEnds.keySet().retainAll(MODES);
     values.clear();
     values.putAll(atStart);
   }
 
-  void transactionEnded() {
+  /** Fixes the transaction's modes, so that a change of their defaults affects only later ones. */
+  void transactionBegan() {
+    MODES.forEach(mode -> untilTransactionEnds.put(mode, get(mode)));
+  }
+
+  void transactionEnded(boolean committed) {
+    if (!committed && onRollback != null) {
+      values.clear();
+      values.putAll(onRollback);
+    }
+    onRollback = null;
     untilTransactionEnds.clear();
+  }
+
+  /** READ UNCOMMITTED is READ COMMITTED, as in PostgreSQL. */
+  TransactionModes modes() {
+    return new TransactionModes(get(READ_ONLY).equals("on"), get(ISOLATION).endsWith("committed"));
+  }
+
+  boolean wantsWarnings() {
+    return !get(MESSAGES).equals("error");
   }
 
   Map<String, String> reported() {
@@ -133,18 +213,21 @@ final class ClientSettings {
     return reported;
   }
 
-  /** Returns the session's own limit on a statement's time, if that is below the server's. */
-  Duration timeLimit(Duration most) {
-    Matcher time = TIME.matcher(get(TIMEOUT).toLowerCase(Locale.ROOT));
+  /** Returns the session's own limit on a statement's time, or the server's if it has set none. */
+  Duration timeLimit() {
+    Duration own = timeOf(get(TIMEOUT));
+    return own.isZero() ? serversLimit : own;
+  }
+
+  private static Duration timeOf(String value) {
+    Matcher time = TIME.matcher(value.toLowerCase(Locale.ROOT));
     long count = time.matches() ? Long.parseLong(time.group(1)) : 0;
-    Duration own =
-        switch (time.group(2)) {
-          case "s" -> Duration.ofSeconds(count);
-          case "min" -> Duration.ofMinutes(count);
-          case "h" -> Duration.ofHours(count);
-          case "d" -> Duration.ofDays(count);
-          default -> Duration.ofMillis(count);
-        };
-    return count > 0 && own.compareTo(most) < 0 ? own : most;
+    return switch (time.group(2)) {
+      case "s" -> Duration.ofSeconds(count);
+      case "min" -> Duration.ofMinutes(count);
+      case "h" -> Duration.ofHours(count);
+      case "d" -> Duration.ofDays(count);
+      default -> Duration.ofMillis(count);
+    };
   }
 }

@@ -7,6 +7,7 @@ import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a logged-in client's messages, in the simple protocol and the extended one. */
@@ -20,6 +21,11 @@ final class Conversation {
   private String sql = "";
 
   private @Nullable RunningStatement lastFetched;
+
+  /** The statement that the latest messages of this request have all been about. */
+  private @Nullable Prepared current;
+
+  private @Nullable Prepared lastFailed;
   private boolean skippingToSync;
   private boolean awaitingRequest;
 
@@ -51,6 +57,9 @@ final class Conversation {
     boolean endsRequest = message.type() == 'S' || (message.type() == 'Q' && !skippingToSync);
     skippingToSync &= !endsRequest;
     sql = "";
+    if ("BDE".indexOf(message.type()) < 0) {
+      current = null;
+    }
     try {
       if (!skippingToSync || message.type() == 'H') {
         dispatch(message);
@@ -66,7 +75,8 @@ final class Conversation {
       }
       held.closePortals();
       session.activity().checkNotAborted();
-      session.fail();
+      session.transaction().fail();
+      lastFailed = current != null ? current : lastFailed;
       replies.error(Diagnostic.of(e, sql), "ERROR");
       skippingToSync = !endsRequest;
       replies.flush();
@@ -157,14 +167,27 @@ final class Conversation {
     }
     SqlStatement only =
         statements.isEmpty() ? new SqlStatement("", 0, Tokens.of("")) : statements.get(0);
-    held.put(name, new Prepared(sql, only, types, session));
+    held.put(
+        name,
+        Optional.ofNullable(lastFailed)
+            .flatMap(failed -> failed.again(sql, types))
+            .orElseGet(() -> new Prepared(sql, only, types, session)));
     replies.send('1');
+  }
+
+  /** A statement keeps its inferred types only while a request runs it again and again. */
+  private void turnTo(Prepared prepared) {
+    sql = prepared.sql();
+    if (!prepared.equals(current)) {
+      prepared.forgetInferredTypes();
+      current = prepared;
+    }
   }
 
   private void bind(Message message) {
     String name = message.string();
     Prepared prepared = held.statement(message.string());
-    sql = prepared.sql();
+    turnTo(prepared);
     List<@Nullable Object> parameters = prepared.readParameters(message);
     Formats formats = message.formats();
     message.end();
@@ -181,7 +204,7 @@ final class Conversation {
       return;
     }
     Portal portal = held.portal(name);
-    sql = portal.prepared().sql();
+    turnTo(portal.prepared());
     Message next = inbox.peek(0);
     List<ColumnDefinition> columns;
     // Starting it plans it only once, and so with one version of each function.
@@ -192,13 +215,13 @@ final class Conversation {
       columns = portal.prepared().columnsWith(portal.parameters());
     }
     portal.describedAs(columns);
-    replies.rowDescription(columns, portal.formats(), portal.prepared().hasFixedDigits());
+    replies.rowDescription(columns, portal.formats(), portal.prepared().hasFixedColumns());
   }
 
   private void describeStatement(String name) {
     Prepared prepared = held.statement(name);
-    sql = prepared.sql();
-    List<Integer> types = prepared.parameterTypes();
+    turnTo(prepared);
+    List<Integer> types = prepared.describeParameters();
     // A call's columns can depend on its clauses' values, which have often been sent already.
     Message next = inbox.peek(0);
     boolean bindFollows = next.type() == 'B';
@@ -210,20 +233,25 @@ final class Conversation {
         prepared.columnsWith(bindFollows ? prepared.readParameters(next) : prepared.standIns());
     prepared.describedAs(columns);
     replies.parameterDescription(types);
-    replies.rowDescription(columns, Formats.TEXT, prepared.hasFixedDigits());
+    replies.rowDescription(columns, Formats.TEXT, prepared.hasFixedColumns());
   }
 
   private void execute(Message message) throws IOException {
     Portal portal = held.portal(message.string());
     int mostRows = message.int32();
     message.end();
-    sql = portal.prepared().sql();
+    turnTo(portal.prepared());
     if (portal.prepared().statement().text().isEmpty()) {
       replies.send('I');
       return;
     }
+    // If a change is refused below for the columns that it returns, it must not have been
+    // committed,
+    // because clients answer that error by running it again.
+    boolean mayBeUndone =
+        portal.expectsRows() && portal.prepared().statement().effect() != SqlStatement.Effect.QUERY;
     RunningStatement running =
-        start(portal, portal.running() == null && inbox.peek(0).type() != 'S');
+        start(portal, portal.running() == null && (mayBeUndone || inbox.peek(0).type() != 'S'));
     running.sendRows(portal.columnsToSend(running.result().columns()), portal.formats(), mostRows);
     lastFetched = running;
   }

@@ -2,14 +2,21 @@ package io.asterism.server.wire;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.core.SqlState;
+import io.asterism.core.sql.Dialect;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.server.wire.values.PgType;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with its parameters, and then its rows until they have all been fetched. */
 final class Portal {
+  /** How a parameter, or the literal that stands for it, appears in the text of an expression. */
+  private static final Pattern VALUE_IN_NAME =
+      Pattern.compile(
+          "(?s)\\$\\d|'.*'|\\bNULL\\b|\\b(CAST|array|list_value|make_interval)\\(|\\[]");
+
   private final Prepared prepared;
   private final List<@Nullable Object> parameters;
   private final Formats formats;
@@ -67,10 +74,11 @@ final class Portal {
       int oid = PgType.oidOf(known.get(i).type());
       same =
           (oid == PgType.TEXT.oid() || oid == PgType.oidOf(actual.get(i).type()))
-              && (!prepared.hasFixedDigits()
+              && (!prepared.hasFixedColumns()
                   || PgType.modifierOf(known.get(i).type())
                       == PgType.modifierOf(actual.get(i).type()))
-              && (known.get(i).name().equals(actual.get(i).name()) || isMadeUp(known.get(i)));
+              && (known.get(i).name().equals(actual.get(i).name())
+                  || isNamedAfterValue(actual.get(i).name()));
     }
     if (!same && !actual.isEmpty()) {
       throw new ClientError(SqlState.NOT_SUPPORTED.code(), Prepared.RESULT_CHANGED);
@@ -80,8 +88,20 @@ final class Portal {
   }
 
   /** The engine names a column after its expression, which may have a parameter's value in it. */
-  private boolean isMadeUp(ColumnDefinition column) {
-    return !parameters.isEmpty() && !column.name().matches("(?!NULL$)[\\p{L}_][\\p{L}\\w ]*");
+  private boolean isNamedAfterValue(String name) {
+    // Spark leaves the quotes off a string.
+    return !prepared.hasFixedColumns()
+        && (VALUE_IN_NAME.matcher(name).find()
+            || (prepared.dialect() == Dialect.SPARK
+                && parameters.stream()
+                    .anyMatch(value -> value instanceof String text && name.contains(text))));
+  }
+
+  /**
+   * Says whether the client has been told of columns, which the result may turn out not to have.
+   */
+  boolean expectsRows() {
+    return described != null && !described.isEmpty();
   }
 
   private void requireFormatsFor(List<ColumnDefinition> columns) {

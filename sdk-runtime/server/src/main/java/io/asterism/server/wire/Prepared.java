@@ -3,6 +3,7 @@ package io.asterism.server.wire;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.core.engine.Signature;
+import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Tokens;
@@ -12,6 +13,7 @@ import io.asterism.server.wire.values.Decoder;
 import io.asterism.server.wire.values.PgType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,17 @@ final class Prepared {
   private final List<Integer> declared;
   private final UntypedParameters untyped;
   private final boolean isQuery;
+  private final boolean parametersShapeColumns;
+
+  /** The parameters' types in the present schema; see {@link #forgetInferredTypes}. */
   private @Nullable List<Integer> resolved;
+
+  /** The parameters' types as the client was last told them, in which it sends binary values. */
+  private @Nullable List<Integer> told;
+
+  /** Whether the client has itself declared the types that it was told; see {@link #again}. */
+  private boolean isEcho;
+
   private @Nullable List<ColumnDefinition> described;
 
   Prepared(String sql, SqlStatement statement, List<Integer> types, ClientSession session) {
@@ -50,6 +62,21 @@ final class Prepared {
     while (declared.size() < numbering.count()) {
       declared.add(PgType.UNSPECIFIED);
     }
+    parametersShapeColumns = hasParameterInColumns();
+  }
+
+  /**
+   * Returns a new statement for a Parse that only repeats this one. When pgjdbc tries a failed
+   * statement again, it declares the types that it was told, though they may be of an older schema.
+   */
+  Optional<Prepared> again(String text, List<Integer> types) {
+    if (!text.equals(sql) || !types.equals(told)) {
+      return Optional.empty();
+    }
+    Prepared again = new Prepared(sql, statement, declared, session);
+    again.told = told;
+    again.isEcho = true;
+    return Optional.of(again);
   }
 
   /** Returns the text that positions refer to. */
@@ -61,12 +88,21 @@ final class Prepared {
     return statement;
   }
 
+  Dialect dialect() {
+    return session.dialect();
+  }
+
   int size() {
     return sql.length() + Integer.BYTES * declared.size();
   }
 
-  /** A decimal's digits can depend on any parameter that does not just choose or store rows. */
-  boolean hasFixedDigits() {
+  /** Says whether the columns' names and decimal digits are the same for all parameter values. */
+  boolean hasFixedColumns() {
+    return !parametersShapeColumns;
+  }
+
+  /** Looks for a parameter that does not just choose or store rows. */
+  private boolean hasParameterInColumns() {
     Tokens tokens = statement.tokens();
     boolean shapesColumns = isQuery;
     for (int at = 0; at < tokens.size() && numbering.count() > 0; at = tokens.skip(at)) {
@@ -76,10 +112,10 @@ final class Prepared {
           SHAPE_COLUMNS.contains(keyword) || (shapesColumns && !CHOOSE_ROWS.contains(keyword));
       if (shapesColumns
           && IntStream.range(at, tokens.skip(at)).anyMatch(i -> numbering.numberAt(i) > 0)) {
-        return false;
+        return true;
       }
     }
-    return true;
+    return false;
   }
 
   /** Returns the columns as the client was last told them. */
@@ -91,11 +127,23 @@ final class Prepared {
     described = columns;
   }
 
-  /** Returns the types of the parameters, with text for those that nothing decides. */
-  List<Integer> parameterTypes() {
-    return resolvedTypes().stream()
-        .map(oid -> oid == PgType.UNSPECIFIED ? PgType.TEXT.oid() : oid)
-        .toList();
+  /** Returns the types to tell the client, with text for the parameters that nothing decides. */
+  List<Integer> describeParameters() {
+    if (told == null || !isEcho) {
+      told =
+          resolvedTypes().stream()
+              .map(oid -> oid == PgType.UNSPECIFIED ? PgType.TEXT.oid() : oid)
+              .toList();
+    }
+    return told;
+  }
+
+  /**
+   * Makes the next use infer types again, because a table or a file may have changed by then.
+   * Inferring them for each row of a batch would more than double its cost.
+   */
+  void forgetInferredTypes() {
+    resolved = null;
   }
 
   private List<Integer> resolvedTypes() {
@@ -127,26 +175,28 @@ final class Prepared {
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       int length = bind.int32();
-      values.add(
-          length == -1
-              ? nullOf(resolvedTypes().get(i))
-              : decode(i, bind.bytes(length), formats.isBinary(i)));
+      values.add(length == -1 ? nullOf(i) : decode(i, bind.bytes(length), formats.isBinary(i)));
     }
     return values.subList(0, numbering.count());
   }
 
   private Object decode(int index, byte[] bytes, boolean binary) {
-    int oid = resolvedTypes().get(index);
+    int oid = binary && told != null ? told.get(index) : typeOf(index);
     Object value = Decoder.decode(oid, bytes, binary);
-    return oid == PgType.UNSPECIFIED && value instanceof String text
+    return value instanceof String text && typeOf(index) == PgType.UNSPECIFIED
         ? untyped.interpret(index + 1, text)
         : value;
   }
 
+  private int typeOf(int index) {
+    int oid = declared.get(index);
+    return oid == PgType.UNSPECIFIED ? resolvedTypes().get(index) : oid;
+  }
+
   /** A query's columns must not change type for a NULL. Elsewhere a bare one binds faster. */
-  private @Nullable Object nullOf(int oid) {
+  private @Nullable Object nullOf(int index) {
     return isQuery
-        ? PgType.sqlTypeOf(oid).map(type -> new TypedValue(null, type)).orElse(null)
+        ? PgType.sqlTypeOf(typeOf(index)).map(type -> new TypedValue(null, type)).orElse(null)
         : null;
   }
 

@@ -134,7 +134,7 @@ final class RunningStatement {
 
   private void sendWarnings() {
     List<String> warnings = execution.warnings();
-    warnings.subList(warningsSent, warnings.size()).forEach(each -> replies.warning("01000", each));
+    warnings.subList(warningsSent, warnings.size()).forEach(each -> session.warn("01000", each));
     warningsSent = warnings.size();
   }
 

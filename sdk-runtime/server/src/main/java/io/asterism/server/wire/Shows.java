@@ -23,12 +23,10 @@ final class Shows {
   static final List<ColumnDefinition> PLAN = textColumns(List.of("QUERY PLAN"));
 
   private final ClientSettings settings;
-  private final TransactionBlock transaction;
   private final Functions functions;
 
-  Shows(ClientSettings settings, TransactionBlock transaction, Functions functions) {
+  Shows(ClientSettings settings, Functions functions) {
     this.settings = settings;
-    this.transaction = transaction;
     this.functions = functions;
   }
 
@@ -46,12 +44,8 @@ final class Shows {
     }
     String name =
         tokens.match(1, "TRANSACTION", "ISOLATION", "LEVEL")
-            ? "transaction_isolation"
+            ? ClientSettings.ISOLATION
             : tokens.text(new Span(1, tokens.size())).replace("\"", "").toLowerCase(Locale.ROOT);
-    if (name.equals("transaction_read_only")) {
-      return Optional.of(
-          table(List.of(name), List.of(List.of(transaction.isReadOnly() ? "on" : "off"))));
-    }
     return settings.has(name)
         ? Optional.of(table(List.of(name), List.of(List.of(settings.get(name)))))
         : Optional.empty();

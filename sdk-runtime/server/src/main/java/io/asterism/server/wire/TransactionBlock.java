@@ -1,13 +1,12 @@
 package io.asterism.server.wire;
 
 import io.asterism.core.SqlState;
-import io.asterism.core.sql.Span;
+import io.asterism.core.engine.TransactionModes;
 import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** PostgreSQL's rules for transactions, over the engine's. */
 final class TransactionBlock {
@@ -20,39 +19,35 @@ final class TransactionBlock {
     FAILED
   }
 
-  private static final Set<String> MODE_WORDS =
-      Set.of(
-          "ISOLATION",
-          "LEVEL",
-          "REPEATABLE",
-          "READ",
-          "COMMITTED",
-          "UNCOMMITTED",
-          "WRITE",
-          "ONLY",
-          "NOT",
-          "DEFERRABLE",
-          ",",
-          "WORK",
-          "TRANSACTION");
+  /** What a block needs from its session. */
+  interface Owner {
+    /** Begins a transaction of the engine, in the modes that the settings now give. */
+    void beginInEngine();
 
-  private static final Set<String> ONLY_READ =
-      Set.of("SET", "RESET", "USE", "PREPARE", "DEALLOCATE", "DISCARD");
+    /** Runs COMMIT or ROLLBACK. */
+    void runOwn(String sql);
 
-  private final Consumer<String> engine;
+    /**
+     * Keeps or undoes the settings that were made in a transaction, or in a request outside one.
+     */
+    void settle(boolean committed);
+
+    void warn(String code, String message);
+  }
+
+  /** These read no table, so a transaction's modes can still be set after them. */
+  private static final Set<String> ABOUT_THE_SESSION = Set.of("SET", "RESET", "USE", "SHOW");
+
+  private final Owner owner;
+  private final ClientSettings settings;
   private final boolean supported;
-  private final Replies replies;
-  private final Runnable onEnd;
   private State state = State.IDLE;
-  private boolean readOnlyByDefault;
-  private boolean readOnly;
+  private boolean hasQueried;
 
-  /** Takes what runs BEGIN, COMMIT or ROLLBACK, and what to do once a transaction is over. */
-  TransactionBlock(Consumer<String> engine, boolean supported, Replies replies, Runnable onEnd) {
+  TransactionBlock(Owner owner, ClientSettings settings, boolean supported) {
+    this.owner = owner;
+    this.settings = settings;
     this.supported = supported;
-    this.engine = engine;
-    this.replies = replies;
-    this.onEnd = onEnd;
   }
 
   static boolean isEnd(SqlStatement statement) {
@@ -72,10 +67,6 @@ final class TransactionBlock {
     return state == State.FAILED;
   }
 
-  boolean isReadOnly() {
-    return isExplicit() ? readOnly : readOnlyByDefault;
-  }
-
   void requireUsable() {
     if (hasFailed()) {
       throw new ClientError(
@@ -85,7 +76,7 @@ final class TransactionBlock {
   }
 
   /** Carries out a statement that controls transactions, and says whether it was one. */
-  boolean control(SqlStatement statement) {
+  boolean control(SqlStatement statement, boolean amongOthers) {
     Tokens tokens = statement.tokens();
     if (tokens.get(0).is("SAVEPOINT")
         || tokens.get(0).is("RELEASE")
@@ -96,65 +87,85 @@ final class TransactionBlock {
       if (end < tokens.size()) {
         throw tokens.get(end).expected("the end of the statement");
       } else if (!isExplicit()) {
-        replies.warning("25P01", "there is no transaction in progress");
+        owner.warn("25P01", "there is no transaction in progress");
       }
       end(statement.effect() == SqlStatement.Effect.COMMITS);
       return true;
     }
     requireUsable();
     if (tokens.get(0).is("BEGIN") || tokens.match(0, "START", "TRANSACTION")) {
-      begin(readOnlyIn(tokens, 1, isReadOnly()));
+      boolean hasNoun = tokens.get(1).is("WORK") || tokens.get(1).is("TRANSACTION");
+      begin(ModeClauses.read(tokens, hasNoun ? 2 : 1));
     } else if (tokens.match(0, "SET", "TRANSACTION")) {
-      readOnly = readOnlyIn(tokens, 2, readOnly);
-    } else if (tokens.match(0, "SET", "SESSION", "CHARACTERISTICS", "AS")) {
-      readOnlyByDefault = readOnlyIn(tokens, 4, readOnlyByDefault);
+      setModes(someModes(tokens, 2), amongOthers);
+    } else if (tokens.match(0, "SET", "SESSION", "CHARACTERISTICS", "AS", "TRANSACTION")) {
+      someModes(tokens, 5)
+          .forEach((name, value) -> settings.set(ClientSettings.defaultOf(name), value, false));
     } else {
       return false;
     }
     return true;
   }
 
-  /** Reads transaction modes. A snapshot gives what every level but SERIALIZABLE promises. */
-  private static boolean readOnlyIn(Tokens tokens, int from, boolean byDefault) {
-    boolean only = byDefault;
-    for (Token token : tokens.in(new Span(from, tokens.size()))) {
-      if (token.is("SERIALIZABLE")) {
-        throw token.error(
-            SqlState.NOT_SUPPORTED,
-            "SERIALIZABLE is not supported; every transaction is REPEATABLE READ");
-      } else if (!MODE_WORDS.contains(token.keyword())) {
-        throw token.expected("a transaction mode");
-      }
-      only = token.is("ONLY") || (only && !token.is("WRITE"));
+  private static Map<String, String> someModes(Tokens tokens, int from) {
+    if (from == tokens.size()) {
+      throw tokens.get(from).expected("a transaction mode");
     }
-    return only;
+    return ModeClauses.read(tokens, from);
   }
 
-  private void begin(boolean only) {
+  private void begin(Map<String, String> modes) {
+    if (state == State.OPEN) {
+      owner.warn("25001", "there is already a transaction in progress");
+    }
+    enter(modes);
+    state = State.OPEN;
+  }
+
+  /** Sets modes for this transaction alone, which outside a BEGIN is the rest of the request. */
+  void setModes(Map<String, String> modes, boolean amongOthers) {
+    requireBlock("SET TRANSACTION", amongOthers);
+    enter(modes);
+  }
+
+  /** Refuses what would last until the end of a transaction, if that is at once. */
+  void requireBlock(String command, boolean amongOthers) {
+    if (state == State.IDLE && !amongOthers) {
+      throw new ClientError("25P01", command + " can only be used in transaction blocks");
+    }
+  }
+
+  /** Begins a transaction in these modes, or gives them to the one that is open. */
+  private void enter(Map<String, String> modes) {
     if (!supported) {
       throw new ClientError(
           SqlState.NOT_SUPPORTED.code(), "the server's engine has no transactions");
-    } else if (state == State.OPEN) {
-      replies.warning("25001", "there is already a transaction in progress");
     } else if (state == State.IDLE) {
-      engine.accept("BEGIN");
+      settings.transactionBegan();
     }
-    state = State.OPEN;
-    readOnly = only;
+    TransactionModes before = settings.modes();
+    modes.forEach((name, value) -> settings.set(name, value, true));
+    if (state == State.IDLE) {
+      owner.beginInEngine();
+      state = State.IMPLICIT;
+    } else if (hasQueried && !settings.modes().equals(before)) {
+      throw new ClientError(
+          SqlState.TRANSACTION_UNDER_WAY.code(),
+          "a transaction's modes must be set before its first query");
+    }
   }
 
   /** Gets ready for any other statement. */
   void admit(SqlStatement statement, boolean amongOthers) {
-    Token verb = statement.tokens().get(0);
-    if (statement.effect() == SqlStatement.Effect.QUERY || ONLY_READ.contains(verb.keyword())) {
+    String verb = statement.tokens().get(0).keyword();
+    if (ABOUT_THE_SESSION.contains(verb)) {
       return;
-    } else if (isReadOnly()) {
-      throw new ClientError(
-          "25006", "cannot execute " + verb.keyword() + " in a read-only transaction");
-    } else if (amongOthers && state == State.IDLE && supported) {
-      engine.accept("BEGIN");
-      state = State.IMPLICIT;
     }
+    boolean mayWrite = statement.effect() != SqlStatement.Effect.QUERY && !verb.equals("PREPARE");
+    if (mayWrite && amongOthers && state == State.IDLE && supported) {
+      enter(Map.of());
+    }
+    hasQueried = state != State.IDLE;
   }
 
   /** Commits what a request did outside a transaction of the client's. */
@@ -168,19 +179,19 @@ final class TransactionBlock {
     state = explicit ? State.FAILED : State.IDLE;
   }
 
-  void reset() {
-    readOnlyByDefault = false;
-  }
-
   private void end(boolean commit) {
     boolean open = state == State.OPEN || state == State.IMPLICIT;
     state = State.IDLE;
+    hasQueried = false;
+    boolean committed = false;
     try {
       if (open) {
-        engine.accept(commit ? "COMMIT" : "ROLLBACK");
+        owner.runOwn(commit ? "COMMIT" : "ROLLBACK");
       }
+      committed = commit;
     } finally {
-      onEnd.run();
+      // Without transactions, a failure undoes nothing that came before it.
+      owner.settle(committed || !supported);
     }
   }
 }

@@ -1,0 +1,148 @@
+package io.asterism.server.wire;
+
+import io.asterism.core.QueryException;
+import io.asterism.core.SqlState;
+import io.asterism.core.data.Batch;
+import io.asterism.core.data.BatchSource;
+import io.asterism.core.data.Values;
+import io.asterism.core.engine.Result;
+import io.asterism.core.sql.Dialect;
+import io.asterism.core.sql.Quoting;
+import io.asterism.core.sql.Tokens;
+import io.asterism.server.wire.values.ClientError;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * PostgreSQL's rules for the settings that the engine holds. The engine has no SET LOCAL and no
+ * RESET ALL, and its rollback leaves settings alone, so the values to go back to are kept here.
+ */
+final class EngineSettings {
+  private static final String SEARCH_PATH = "search_path";
+
+  private final Function<String, Result> engine;
+  private final Dialect dialect;
+  private final Consumer<String> warn;
+  private final Map<String, Assignment> atStartup = new HashMap<>();
+  private final Set<String> changed = new HashSet<>();
+  private final Map<String, String> onRollback = new HashMap<>();
+
+  /** The values that a SET LOCAL has hidden. */
+  private final Map<String, String> onCommit = new HashMap<>();
+
+  /** Takes what runs a statement of the server's own. */
+  EngineSettings(Function<String, Result> engine, Dialect dialect, Consumer<String> warn) {
+    this.engine = engine;
+    this.dialect = dialect;
+    this.warn = warn;
+  }
+
+  /** Makes a setting that the client asked for as it connected, which RESET goes back to. */
+  void start(Assignment assignment) {
+    if (dialect == Dialect.SPARK && !assignment.name().equals(Assignment.TIME_ZONE)) {
+      throw notOnSpark(assignment.name());
+    }
+    run(assignment.sql(dialect));
+    atStartup.put(assignment.name(), assignment);
+  }
+
+  /** On Spark this takes only the time zone; its own settings go to it as they were written. */
+  void assign(Assignment assignment) {
+    if (dialect == Dialect.SPARK && assignment.local()) {
+      throw notOnSpark("SET LOCAL");
+    }
+    String name = assignment.name();
+    Assignment effective =
+        assignment.value() == null ? atStartup.getOrDefault(name, assignment) : assignment;
+    change(name, assignment.local(), () -> engine.apply(effective.sql(dialect))).rows().close();
+  }
+
+  /** Runs a SET, RESET or USE that only the engine can read. */
+  Result runAsWritten(Tokens tokens, Supplier<Result> statement) {
+    String name = tokens.get(0).is("USE") ? SEARCH_PATH : Assignment.nameIn(tokens);
+    if (dialect == Dialect.SPARK && Assignment.changesBareName(tokens)) {
+      // Spark would store it, to no effect.
+      throw notOnSpark(name);
+    }
+    return change(name, false, statement);
+  }
+
+  private static ClientError notOnSpark(String what) {
+    return new ClientError(
+        SqlState.NOT_SUPPORTED.code(),
+        what + " is not supported on Spark, whose own settings have a dot in their names");
+  }
+
+  private Result change(String written, boolean local, Supplier<Result> statement) {
+    // The engine's "schema" is another way to set its search path.
+    String name = written.equals("schema") ? SEARCH_PATH : written;
+    Optional<String> before = dialect == Dialect.SPARK ? Optional.empty() : valueOf(name);
+    Result result = statement.get();
+    before.ifPresent(
+        value -> {
+          changed.add(name);
+          onRollback.putIfAbsent(name, value);
+          if (local) {
+            onCommit.putIfAbsent(name, value);
+          } else {
+            onCommit.remove(name);
+          }
+        });
+    return result;
+  }
+
+  private Optional<String> valueOf(String name) {
+    String query = "SELECT value FROM duckdb_settings() WHERE lower(name) = ";
+    try (BatchSource rows = engine.apply(query + Quoting.string(name)).rows()) {
+      Batch row = rows.next();
+      return Optional.ofNullable(row == null ? null : Values.get(row.column(0), row.from()))
+          .map(Object::toString);
+    }
+  }
+
+  void resetAll() {
+    if (dialect == Dialect.SPARK) {
+      throw new ClientError(
+          SqlState.NOT_SUPPORTED.code(), "RESET ALL is not supported on Spark; use DISCARD ALL");
+    }
+    List.copyOf(changed).forEach(name -> assign(new Assignment(name, null, false)));
+  }
+
+  /** Gives a new session of the engine the settings that the client connected with. */
+  void startAgain() {
+    changed.clear();
+    onRollback.clear();
+    onCommit.clear();
+    atStartup.values().forEach(assignment -> run(assignment.sql(dialect)));
+  }
+
+  /** Says whether any setting went back to an earlier value. */
+  boolean transactionEnded(boolean committed) {
+    Map<String, String> earlier = Map.copyOf(committed ? onCommit : onRollback);
+    onRollback.clear();
+    onCommit.clear();
+    earlier.forEach(this::restore);
+    return !earlier.isEmpty();
+  }
+
+  private void restore(String name, String value) {
+    try {
+      run("SET SESSION " + Quoting.name(name) + " = " + Quoting.string(value));
+    } catch (QueryException e) {
+      // The engine takes no search path with a schema that has been dropped in the meantime.
+      run("RESET SESSION " + Quoting.name(name));
+      warn.accept("%s has been reset, because it cannot be %s again".formatted(name, value));
+    }
+  }
+
+  private void run(String sql) {
+    engine.apply(sql).rows().close();
+  }
+}
