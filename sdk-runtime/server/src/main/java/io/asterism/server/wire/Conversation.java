@@ -7,7 +7,6 @@ import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a logged-in client's messages, in the simple protocol and the extended one. */
@@ -25,7 +24,6 @@ final class Conversation {
   /** The statement that the latest messages of this request have all been about. */
   private @Nullable Prepared current;
 
-  private @Nullable Prepared lastFailed;
   private boolean skippingToSync;
   private boolean awaitingRequest;
 
@@ -76,7 +74,6 @@ final class Conversation {
       held.closePortals();
       session.activity().checkNotAborted();
       session.transaction().fail();
-      lastFailed = current != null ? current : lastFailed;
       replies.error(Diagnostic.of(e, sql), "ERROR");
       skippingToSync = !endsRequest;
       replies.flush();
@@ -167,11 +164,7 @@ final class Conversation {
     }
     SqlStatement only =
         statements.isEmpty() ? new SqlStatement("", 0, Tokens.of("")) : statements.get(0);
-    held.put(
-        name,
-        Optional.ofNullable(lastFailed)
-            .flatMap(failed -> failed.again(sql, types))
-            .orElseGet(() -> new Prepared(sql, only, types, session)));
+    held.put(name, new Prepared(sql, only, types, session));
     replies.send('1');
   }
 

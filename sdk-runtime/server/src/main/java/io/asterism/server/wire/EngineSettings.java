@@ -56,7 +56,8 @@ final class EngineSettings {
   /** On Spark this takes only the time zone; its own settings go to it as they were written. */
   void assign(Assignment assignment) {
     if (dialect == Dialect.SPARK && assignment.local()) {
-      throw notOnSpark("SET LOCAL");
+      throw new ClientError(
+          SqlState.NOT_SUPPORTED.code(), "SET LOCAL needs a transaction, and Spark has none");
     }
     String name = assignment.name();
     Assignment effective =
@@ -74,10 +75,10 @@ final class EngineSettings {
     return change(name, false, statement);
   }
 
-  private static ClientError notOnSpark(String what) {
+  private static ClientError notOnSpark(String name) {
     return new ClientError(
         SqlState.NOT_SUPPORTED.code(),
-        what + " is not supported on Spark, whose own settings have a dot in their names");
+        name + " is not supported on Spark, whose own settings have a dot in their names");
   }
 
   private Result change(String written, boolean local, Supplier<Result> statement) {

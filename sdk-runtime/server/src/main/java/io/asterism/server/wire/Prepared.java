@@ -13,7 +13,6 @@ import io.asterism.server.wire.values.Decoder;
 import io.asterism.server.wire.values.PgType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +42,6 @@ final class Prepared {
   /** The parameters' types as the client was last told them, in which it sends binary values. */
   private @Nullable List<Integer> told;
 
-  /** Whether the client has itself declared the types that it was told; see {@link #again}. */
-  private boolean isEcho;
-
   private @Nullable List<ColumnDefinition> described;
 
   Prepared(String sql, SqlStatement statement, List<Integer> types, ClientSession session) {
@@ -63,20 +59,6 @@ final class Prepared {
       declared.add(PgType.UNSPECIFIED);
     }
     parametersShapeColumns = hasParameterInColumns();
-  }
-
-  /**
-   * Returns a new statement for a Parse that only repeats this one. When pgjdbc tries a failed
-   * statement again, it declares the types that it was told, though they may be of an older schema.
-   */
-  Optional<Prepared> again(String text, List<Integer> types) {
-    if (!text.equals(sql) || !types.equals(told)) {
-      return Optional.empty();
-    }
-    Prepared again = new Prepared(sql, statement, declared, session);
-    again.told = told;
-    again.isEcho = true;
-    return Optional.of(again);
   }
 
   /** Returns the text that positions refer to. */
@@ -129,12 +111,10 @@ final class Prepared {
 
   /** Returns the types to tell the client, with text for the parameters that nothing decides. */
   List<Integer> describeParameters() {
-    if (told == null || !isEcho) {
-      told =
-          resolvedTypes().stream()
-              .map(oid -> oid == PgType.UNSPECIFIED ? PgType.TEXT.oid() : oid)
-              .toList();
-    }
+    told =
+        resolvedTypes().stream()
+            .map(oid -> oid == PgType.UNSPECIFIED ? PgType.TEXT.oid() : oid)
+            .toList();
     return told;
   }
 
