@@ -124,7 +124,8 @@ class AdmissionTest {
         new TestServer(folder, new SqlLimits(1, 1 << 20, HOUR, Duration.ofMillis(500)), null)) {
       try (Connection only = server.connect()) {
         assertThat(refusal(server)).isEqualTo("53300");
-        run(only, "SET statement_timeout = '1d'");
+        assertThat(failure(only, "SET statement_timeout = '1d'").getSQLState()).isEqualTo("22023");
+        run(only, "SET statement_timeout = 0");
         assertThat(failure(only, "SELECT count(*) FROM range(1000000000000000)").getSQLState())
             .isEqualTo("57014");
         assertThat(failure(only, "SELECT ?", "x".repeat(8 << 20)).getMessage())

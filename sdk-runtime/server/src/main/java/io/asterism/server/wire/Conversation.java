@@ -238,9 +238,8 @@ final class Conversation {
       replies.send('I');
       return;
     }
-    // If a change is refused below for the columns that it returns, it must not have been
-    // committed,
-    // because clients answer that error by running it again.
+    // A change may be refused below for the columns that it returns. It must not have been
+    // committed by then, because clients answer that error by running it again.
     boolean mayBeUndone =
         portal.expectsRows() && portal.prepared().statement().effect() != SqlStatement.Effect.QUERY;
     RunningStatement running =
