@@ -18,6 +18,7 @@ import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.SqlStatement.Effect;
 import io.asterism.core.sql.Tokens;
+import io.asterism.duckdb.files.LocalFiles;
 import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
 import java.util.List;
@@ -41,6 +42,7 @@ final class DuckSession implements EngineSession {
   private final StatementRunner runner;
   private final Transaction transaction;
   private final SessionState state;
+  private final LocalFiles localFiles;
 
   /** Set while a statement runs in a transaction that the user did not ask for. */
   private boolean inOwnTransaction;
@@ -52,6 +54,7 @@ final class DuckSession implements EngineSession {
     runner = new StatementRunner(link, settings.batchLimits());
     state = new SessionState(link, database);
     transaction = new Transaction(link, database, state);
+    localFiles = database.localFiles();
   }
 
   @Override
@@ -126,7 +129,10 @@ final class DuckSession implements EngineSession {
                 isQuery -> calls.run(explain, body, isQuery && options == null)),
         statement.effect() == Effect.QUERY && options == null,
         calls::stop,
-        calls::close);
+        () -> {
+          calls.close();
+          localFiles.deleteCopies();
+        });
   }
 
   /**
@@ -220,7 +226,9 @@ final class DuckSession implements EngineSession {
 
   @Override
   public Schemas schemas(Execution execution) {
-    return new Describer(link, state, execution);
+    // The statement before this one has ended, even if it was only described.
+    localFiles.deleteCopies();
+    return new Describer(link, state, localFiles, execution);
   }
 
   @Override
@@ -261,6 +269,7 @@ final class DuckSession implements EngineSession {
   public void close() {
     try {
       link.close();
+      localFiles.deleteCopies();
     } finally {
       database.release();
     }
