@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -43,8 +44,8 @@ class ValuesTest extends SharedServer {
           (-9223372036854775808)::BIGINT; int8; -9223372036854775808
           170141183460469231731687303715884105727::HUGEINT; numeric; 170141183460469231731687303715884105727
           -0.050::DECIMAL(9,3); numeric; -0.050
-          0.1::FLOAT; float4; 0.1
-          1234567::FLOAT; float4; 1.234567e+06
+          0.1::REAL; float4; 0.1
+          1234567::REAL; float4; 1.234567e+06
           100::DOUBLE; float8; 100
           123456789012345::DOUBLE; float8; 123456789012345
           1e15; float8; 1e+15
@@ -63,7 +64,10 @@ class ValuesTest extends SharedServer {
           INTERVAL 0 DAY; interval; 00:00:00
           'f0000000-0000-4000-8000-00000000000a'::UUID; uuid; f0000000-0000-4000-8000-00000000000a
           '{"a": 1}'::JSON; json; {"a": 1}
+          '01:02:03.5-03:30'::TIMETZ; timetz; 01:02:03.5-03:30
+          -1000000000000000000000000000000000000000; numeric; -1000000000000000000000000000000000000000
           [1, NULL]; _int4; {1,NULL}
+          [['a b'], [NULL]]; _text; {{"a b"},{NULL}}
           ['', 'null', 'a "b"', 'c']; _text; {"","null","a \\"b\\"",c}
           {'a': [1]}; text; {'a': [1]}
           MAP {1: 2}; text; {1=2}
@@ -95,6 +99,7 @@ class ValuesTest extends SharedServer {
         LocalTime.of(23, 59, 59, 999_999_000),
         LocalDateTime.of(1500, 2, 28, 1, 2, 3, 4000),
         OffsetDateTime.parse("2024-03-10T07:00:00.25Z"),
+        OffsetTime.parse("01:02:03.000004-03:30"),
         UUID.fromString("f0000000-0000-4000-8000-00000000000a"),
         new PGInterval(1, -2, 3, 4, 5, 6.5));
   }
@@ -121,6 +126,7 @@ class ValuesTest extends SharedServer {
     return Stream.of(
         Arguments.of("int8", new Long[] {1L, null}),
         Arguments.of("int4", new Integer[] {}),
+        Arguments.of("int4", new Integer[][] {{1, 2, 3}, {4, null, 6}}),
         Arguments.of("float8", new Double[] {0.5}),
         Arguments.of("numeric", new BigDecimal[] {new BigDecimal("1.25")}),
         Arguments.of("bytea", new byte[][] {{1, '"'}}),
@@ -200,6 +206,26 @@ class ValuesTest extends SharedServer {
           .containsExactly("14");
       assertThat(failure(client, "SELECT * FROM t WHERE n = ?", "seven").getSQLState())
           .isEqualTo("22P02");
+    }
+  }
+
+  @Test
+  void integersOfAnySizeAreNumericInBinary() throws SQLException {
+    try (Connection client = server.connect(BINARY)) {
+      String digits = "-1234567890".concat("1234567890".repeat(4));
+      assertThat(run(client, "SELECT " + digits + ", 7::UHUGEINT")).containsExactly(digits + "|7");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {"[[1], [2, 3]]; {{1},{2,3}}", "[[1], NULL]; {{1},NULL}", "[[]]; {{}}"})
+  void listsThatAreNotRectangularGoOnlyAsText(String list, String text) throws SQLException {
+    String sql = "SELECT " + list + "::INT[][]";
+    assertThat(run(connection, sql)).containsExactly(text);
+    try (Connection client = server.connect(BINARY)) {
+      assertThat(failure(client, sql).getSQLState()).isEqualTo("2202E");
     }
   }
 

@@ -19,6 +19,7 @@ import io.asterism.core.sql.Tokens;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.User;
 import io.asterism.server.wire.catalog.PgCatalog;
+import io.asterism.server.wire.translation.Translator;
 import io.asterism.server.wire.values.ClientError;
 import java.time.Duration;
 import java.util.HashMap;
@@ -92,7 +93,14 @@ final class ClientSession implements AutoCloseable {
 
   /** PostgreSQL's catalog is defined over the embedded engine's. */
   private SqlStatement translate(SqlStatement statement) {
-    return dialect() == Dialect.STANDARD ? catalog.translate(statement) : statement;
+    if (dialect() != Dialect.STANDARD) {
+      return statement;
+    }
+    SqlStatement overEngine = catalog.translate(statement);
+    // Only our own shell asks for batches, and its SQL means what it means without a server.
+    return wantsBatches()
+        ? overEngine
+        : Translator.translate(overEngine, probe -> session.signature(probe, newExecution()));
   }
 
   Activity activity() {

@@ -27,7 +27,7 @@ final class Definitions {
           PgType.INT2, "|U?TINYINT",
           PgType.INT4, "|USMALLINT",
           PgType.INT8, "|UINTEGER",
-          PgType.NUMERIC, "|UBIGINT|HUGEINT|DECIMAL\\(\\d+,\\d+\\)",
+          PgType.NUMERIC, "|UBIGINT|U?HUGEINT|BIGNUM|DECIMAL\\(\\d+,\\d+\\)",
           PgType.TIMESTAMP, "|TIMESTAMP_[MN]?S");
 
   private static final Map<String, Tokens> TABLES = new HashMap<>();
@@ -88,7 +88,7 @@ final class Definitions {
       if (type != PgType.TEXT && PgType.of(type.sqlType()) == type) {
         String names = type.sqlType().getName() + ALSO.getOrDefault(type, "");
         cases.append(when.formatted(names, "", type.oid()));
-        cases.append(when.formatted(names, "\\[\\d*\\]", type.arrayOid()));
+        cases.append(when.formatted(names, "(\\[\\d*\\])+", type.arrayOid()));
       }
     }
     return cases.toString();

@@ -1,17 +1,12 @@
 package io.asterism.server.wire.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
-import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Quoting;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
-import io.asterism.server.wire.values.Decoder;
-import io.asterism.server.wire.values.PgType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -230,9 +225,6 @@ public final class PgCatalog {
     } else if (cast != null) {
       sql.append(rewrite(cast, cast.all(), List.of(tokens.text(new Span(at, operandEnd))), true));
       return type + 1;
-    } else if (token.text().startsWith("'{") && tokens.match(type + 1, "[", "]")) {
-      Object list = Decoder.decode(PgType.TEXT.arrayOid(), token.value().getBytes(UTF_8), false);
-      sql.append(Dialect.STANDARD.literal(list));
     } else if (isTypeName(tokens, at) && TEXT_TYPES.contains(token.folded())) {
       sql.append("VARCHAR");
     } else {

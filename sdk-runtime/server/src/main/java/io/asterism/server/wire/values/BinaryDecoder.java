@@ -38,7 +38,10 @@ final class BinaryDecoder {
       Object value = isArray ? array(type, in) : scalar(type, in);
       require(!in.hasRemaining());
       return value;
-    } catch (BufferUnderflowException | IllegalArgumentException | DateTimeException e) {
+    } catch (BufferUnderflowException
+        | IllegalArgumentException
+        | ArithmeticException
+        | DateTimeException e) {
       throw new ClientError(
           "22P03", "invalid binary data for type " + type.sqlName() + (isArray ? "[]" : ""));
     }
@@ -67,6 +70,7 @@ final class BinaryDecoder {
       }
       case DATE -> date(in.getInt());
       case TIME -> time(in.getLong());
+      case TIMETZ -> TimeWithZone.read(in);
       case TIMESTAMP, TIMESTAMPTZ -> timestamp(type, in.getLong());
       case INTERVAL -> {
         long micros = in.getLong();

@@ -4,6 +4,8 @@ import io.asterism.api.SqlType;
 import io.asterism.core.data.Column;
 import io.asterism.core.data.ValueText;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 
 /** Values in PostgreSQL's binary formats. */
@@ -16,7 +18,7 @@ final class BinaryEncoders {
   private BinaryEncoders() {}
 
   static Encoder of(SqlType type, ZoneId zone) {
-    return PgType.isArray(type) ? array(type.getElementType(), zone) : scalar(type, zone);
+    return PgType.isArray(type) ? array(PgType.elementOf(type), zone) : scalar(type, zone);
   }
 
   private static Encoder scalar(SqlType type, ZoneId zone) {
@@ -28,7 +30,7 @@ final class BinaryEncoders {
       case REAL ->
           (column, row, out) ->
               out.int32(Float.floatToIntBits((float) Double.longBitsToDouble(column.longs()[row])));
-      case DECIMAL -> numeric();
+      case DECIMAL -> numeric(NumberText::decimal);
       case BYTEA -> TextEncoders::asStored;
       case DATE -> BinaryEncoders::date;
       case TIMESTAMP, TIMESTAMPTZ -> BinaryEncoders::timestamp;
@@ -39,7 +41,13 @@ final class BinaryEncoders {
           (column, row, out) ->
               out.int64(column.longs()[2 * row + 1] ^ Long.MIN_VALUE)
                   .int64(column.longs()[2 * row]);
-      case VARCHAR, OTHER, ARRAY, STRUCT -> TextEncoders.scalar(type, zone);
+      case OTHER ->
+          switch (PgType.of(type)) {
+            case TIMETZ -> TimeWithZone::write;
+            case NUMERIC -> numeric(TextEncoders::asStored);
+            default -> TextEncoders::asStored;
+          };
+      case VARCHAR, ARRAY, STRUCT -> TextEncoders.scalar(type, zone);
     };
   }
 
@@ -74,11 +82,11 @@ final class BinaryEncoders {
   }
 
   /** Regroups the decimal's text, which serves every width and scale. */
-  private static Encoder numeric() {
+  private static Encoder numeric(Encoder asText) {
     Output text = new Output(64);
     return (column, row, out) -> {
       text.truncate(0);
-      NumberText.decimal(column, row, text);
+      asText.write(column, row, text);
       byte[] digits = text.array();
       int scale = column.type().getScale();
       int start = digits[0] == '-' ? 1 : 0;
@@ -113,18 +121,38 @@ final class BinaryEncoders {
     Encoder elements = scalar(elementType, zone);
     int elementOid = PgType.of(elementType).oid();
     return (column, row, out) -> {
-      int from = column.offsets()[row];
-      int to = column.offsets()[row + 1];
+      // The lists at each depth lie side by side, so a range of rows leads to a range of children.
+      List<Integer> lengths = new ArrayList<>();
+      Column level = column;
+      int from = row;
+      int to = row + 1;
+      for (; PgType.isArray(level.type()) && from < to; level = level.child(0)) {
+        int[] offsets = level.offsets();
+        int length = offsets[from + 1] - offsets[from];
+        for (int i = from; i < to; i++) {
+          if (level.isNull(i)
+              || offsets[i + 1] - offsets[i] != length
+              || (length == 0 && !lengths.isEmpty())) {
+            throw new ClientError(
+                "2202E",
+                "PostgreSQL's binary format needs inner lists of one length above 0, unlike %s; cast it to VARCHAR"
+                    .formatted(ValueText.brief(column, row)));
+          }
+        }
+        lengths.add(length);
+        from = offsets[from];
+        to = offsets[to];
+      }
       boolean hasNulls = false;
       for (int i = from; i < to; i++) {
-        hasNulls |= column.child(0).isNull(i);
+        hasNulls |= level.isNull(i);
       }
-      out.int32(from == to ? 0 : 1).int32(hasNulls ? 1 : 0).int32(elementOid);
+      out.int32(from == to ? 0 : lengths.size()).int32(hasNulls ? 1 : 0).int32(elementOid);
       if (from < to) {
-        out.int32(to - from).int32(1);
+        lengths.forEach(length -> out.int32(length).int32(1));
       }
       for (int i = from; i < to; i++) {
-        elements.writeField(column.child(0), i, out);
+        elements.writeField(level, i, out);
       }
     };
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The types that clients see. Each also has an array type, of one dimension. */
+/** The types that clients see. Each also has an array type, of any number of dimensions. */
 public enum PgType {
   BOOL(16, 1000, 1, "boolean", SqlType.bool()),
   INT2(21, 1005, 2, "smallint", SqlType.smallint()),
@@ -25,6 +25,7 @@ public enum PgType {
   BYTEA(17, 1001, -1, "bytea", SqlType.bytea()),
   DATE(1082, 1182, 4, "date", SqlType.date()),
   TIME(1083, 1183, 8, "time without time zone", SqlType.time()),
+  TIMETZ(1266, 1270, 12, "time with time zone", SqlType.other("TIME WITH TIME ZONE")),
   TIMESTAMP(1114, 1115, 8, "timestamp without time zone", SqlType.timestamp()),
   TIMESTAMPTZ(1184, 1185, 8, "timestamp with time zone", SqlType.timestamptz()),
   INTERVAL(1186, 1187, 16, "interval", SqlType.interval()),
@@ -98,7 +99,13 @@ public enum PgType {
       case TIMESTAMPTZ -> TIMESTAMPTZ;
       case INTERVAL -> INTERVAL;
       case UUID -> UUID;
-      case ARRAY, STRUCT, OTHER -> TEXT;
+      case OTHER ->
+          switch (type.getName()) {
+            case "TIME WITH TIME ZONE" -> TIMETZ;
+            case "BIGNUM", "UHUGEINT" -> NUMERIC;
+            default -> TEXT;
+          };
+      case ARRAY, STRUCT -> TEXT;
     };
   }
 
@@ -107,13 +114,23 @@ public enum PgType {
     return type.getKind() == SqlType.Kind.ARRAY && !Values.isMap(type);
   }
 
+  /** Returns the type of an array's innermost elements, and any other type as it is. */
+  public static SqlType elementOf(SqlType type) {
+    return isArray(type) ? elementOf(type.getElementType()) : type;
+  }
+
+  /** Returns the number of dimensions of an array, and 0 for any other type. */
+  public static int dimensionsOf(SqlType type) {
+    return isArray(type) ? 1 + dimensionsOf(type.getElementType()) : 0;
+  }
+
   public static int oidOf(SqlType type) {
-    return isArray(type) ? of(type.getElementType()).arrayOid : of(type).oid;
+    return isArray(type) ? of(elementOf(type)).arrayOid : of(type).oid;
   }
 
   /** Returns a decimal's digits as PostgreSQL packs them, and -1 for other types. */
   public static int modifierOf(SqlType type) {
-    SqlType scalar = isArray(type) ? type.getElementType() : type;
+    SqlType scalar = elementOf(type);
     return scalar.getName().startsWith("DECIMAL(") && of(scalar) == NUMERIC
         ? (scalar.getPrecision() << 16 | scalar.getScale()) + 4
         : -1;

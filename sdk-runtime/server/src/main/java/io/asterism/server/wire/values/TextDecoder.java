@@ -1,10 +1,10 @@
 package io.asterism.server.wire.values;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.core.data.ValueText;
 import io.asterism.core.sql.TypedValue;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +31,7 @@ final class TextDecoder {
           "(?<year>\\d{4,7})-(?<month>\\d\\d)-(?<day>\\d\\d)(?:[ T](?<clock>%s))?(?<era> BC)? ?(?<offset>%s)?(?<late> BC)?"
               .formatted(CLOCK, OFFSET));
   private static final Pattern BYTE_ESCAPE = Pattern.compile("\\\\(\\\\|[0-3][0-7]{2})?");
+  private static final Pattern SPACES = Pattern.compile("\\s+");
   private static final int LONGEST_NUMBER = 1000;
 
   private TextDecoder() {}
@@ -46,15 +48,20 @@ final class TextDecoder {
         case FLOAT8 -> Double.valueOf(javaSpelling(bare));
         case NUMERIC -> numeric(bare);
         case TEXT, VARCHAR, BPCHAR, NAME, JSON -> text;
-        case BYTEA -> bytea(text);
+        case BYTEA -> bytea(text).orElseThrow(IllegalArgumentException::new);
         case DATE, TIMESTAMP, TIMESTAMPTZ -> moment(type, bare);
-        case TIME -> new TypedValue(TIME.matcher(bare).replaceFirst("$1"), type.sqlType());
-        case INTERVAL -> new TypedValue(bare.replace("+", ""), type.sqlType());
+        case TIME -> forEngine(type, TIME.matcher(bare).replaceFirst("$1"));
+        case TIMETZ -> forEngine(type, bare);
+        case INTERVAL -> forEngine(type, bare.replace("+", ""));
         case UUID -> new TypedValue(bare, type.sqlType());
       };
     } catch (IllegalArgumentException | DateTimeException e) {
       throw invalid(type.sqlName(), text);
     }
+  }
+
+  private static TypedValue forEngine(PgType type, String text) {
+    return new TypedValue(TimeSpellings.require(type, text), type.sqlType());
   }
 
   private static ClientError invalid(String type, String text) {
@@ -89,28 +96,36 @@ final class TextDecoder {
     return Decoder.decimal(new BigDecimal(java));
   }
 
-  private static byte[] bytea(String text) {
+  /** Reads the hex format or the escape format, and returns nothing for any other text. */
+  static Optional<byte[]> bytea(String text) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     if (text.startsWith("\\x")) {
-      return HexFormat.of().parseHex(text, 2, text.length());
+      for (String digits : SPACES.split(text.substring(2), -1)) {
+        if (digits.length() % 2 != 0 || !digits.chars().allMatch(HexFormat::isHexDigit)) {
+          return Optional.empty();
+        }
+        bytes.writeBytes(HexFormat.of().parseHex(digits));
+      }
+      return Optional.of(bytes.toByteArray());
     }
-    return BYTE_ESCAPE
-        .matcher(new String(text.getBytes(UTF_8), ISO_8859_1))
-        .replaceAll(
-            escape -> {
-              if (escape.group(1) == null) {
-                throw new IllegalArgumentException();
-              }
-              int code = escape.group(1).equals("\\") ? '\\' : Integer.parseInt(escape.group(1), 8);
-              return Matcher.quoteReplacement(Character.toString(code));
-            })
-        .getBytes(ISO_8859_1);
+    int copied = 0;
+    for (Matcher escape = BYTE_ESCAPE.matcher(text); escape.find(); copied = escape.end()) {
+      String code = escape.group(1);
+      if (code == null) {
+        return Optional.empty();
+      }
+      bytes.writeBytes(text.substring(copied, escape.start()).getBytes(UTF_8));
+      bytes.write(code.equals("\\") ? '\\' : Integer.parseInt(code, 8));
+    }
+    bytes.writeBytes(text.substring(copied).getBytes(UTF_8));
+    return Optional.of(bytes.toByteArray());
   }
 
   /** Clients add an offset to every kind, and count on those without a zone to ignore it. */
   private static Object moment(PgType type, String text) {
     Matcher parts = TIMESTAMP.matcher(text);
     if (!parts.matches()) {
-      return new TypedValue(text, type.sqlType());
+      return forEngine(type, text);
     }
     int year = Integer.parseInt(parts.group("year"));
     LocalDate date =
@@ -136,16 +151,19 @@ final class TextDecoder {
     if (!text.strip().startsWith("{")) {
       return text;
     }
+    return tryArray(element, text).orElseThrow(() -> invalid(element.sqlName() + "[]", text));
+  }
+
+  /** Returns nothing for text that does not have the form of an array. */
+  static Optional<List<?>> tryArray(PgType element, String text) {
     ArrayReader reader = new ArrayReader(element, text.strip());
     try {
-      List<@Nullable Object> elements = reader.list(1);
-      if (reader.at == reader.text.length()) {
-        return elements;
-      }
+      List<?> elements = reader.peek() == '{' ? reader.list(1) : null;
+      return reader.at == reader.text.length() ? Optional.ofNullable(elements) : Optional.empty();
     } catch (IndexOutOfBoundsException e) {
       // The text ends inside the array.
+      return Optional.empty();
     }
-    throw reader.malformed();
   }
 
   private static final class ArrayReader {
@@ -158,18 +176,23 @@ final class TextDecoder {
       this.text = text;
     }
 
-    ClientError malformed() {
-      return invalid(type.sqlName() + "[]", text);
-    }
-
-    List<@Nullable Object> list(int depth) {
+    /** Returns null if the list is malformed. Much text that starts like one is JSON. */
+    @Nullable List<@Nullable Object> list(int depth) {
       List<@Nullable Object> elements = new ArrayList<>();
       at++;
       while (peek() != '}') {
-        if (depth > Decoder.MOST_DIMENSIONS || (!elements.isEmpty() && text.charAt(at++) != ',')) {
-          throw malformed();
+        if (depth > Decoder.MOST_DIMENSIONS
+            || (!elements.isEmpty() && text.charAt(at++) != ',')
+            || peek() == ','
+            || peek() == '}') {
+          return null;
         }
-        elements.add(peek() == '{' ? list(depth + 1) : element());
+        boolean isList = peek() == '{';
+        Object element = isList ? list(depth + 1) : element();
+        if (isList && element == null) {
+          return null;
+        }
+        elements.add(element);
       }
       at++;
       return elements;
@@ -192,9 +215,6 @@ final class TextDecoder {
       }
       at += quoted ? 1 : 0;
       String read = quoted ? value.toString() : value.toString().strip();
-      if (!quoted && read.isEmpty()) {
-        throw malformed();
-      }
       return !quoted && read.equalsIgnoreCase("NULL") ? null : scalar(type, read);
     }
   }

@@ -16,7 +16,11 @@ final class TextEncoders {
   private TextEncoders() {}
 
   static Encoder of(SqlType type, ZoneId zone) {
-    return PgType.isArray(type) ? array(scalar(type.getElementType(), zone)) : scalar(type, zone);
+    if (!PgType.isArray(type)) {
+      return scalar(type, zone);
+    }
+    Encoder elements = of(type.getElementType(), zone);
+    return array(PgType.isArray(type.getElementType()) ? elements : quotedIfNeeded(elements));
   }
 
   static Encoder scalar(SqlType type, ZoneId zone) {
@@ -67,8 +71,16 @@ final class TextEncoders {
     }
   }
 
-  private static Encoder array(Encoder elements) {
+  private static Encoder quotedIfNeeded(Encoder elements) {
     Output element = new Output(256);
+    return (column, row, out) -> {
+      element.truncate(0);
+      elements.write(column, row, element);
+      quoteIfNeeded(element.array(), element.size(), out);
+    };
+  }
+
+  private static Encoder array(Encoder elements) {
     return (column, row, out) -> {
       out.int8('{');
       for (int i = column.offsets()[row]; i < column.offsets()[row + 1]; i++) {
@@ -78,9 +90,7 @@ final class TextEncoders {
         if (column.child(0).isNull(i)) {
           out.text("NULL");
         } else {
-          element.truncate(0);
-          elements.write(column.child(0), i, element);
-          quoteIfNeeded(element.array(), element.size(), out);
+          elements.write(column.child(0), i, out);
         }
       }
       out.int8('}');

@@ -47,7 +47,7 @@ FROM (SELECT *, expressions::VARCHAR[] AS keys FROM duckdb_indexes())
 JOIN (SELECT table_oid, list(column_name ORDER BY column_index) AS names FROM duckdb_columns() GROUP BY ALL) USING (table_oid)
 
 -- table pg_class
-SELECT oid, relname, relnamespace, relkind, relnatts, relchecks, relhasindex, reltuples::FLOAT AS reltuples,
+SELECT oid, relname, relnamespace, relkind, relnatts, relchecks, relhasindex, reltuples::REAL AS reltuples,
   0 AS reltype, 0 AS reloftype, 10 AS relowner, CASE relkind WHEN 'r' THEN 2 WHEN 'i' THEN 403 ELSE 0 END AS relam,
   0 AS reltablespace, 0 AS relpages, 0 AS reltoastrelid, false AS relisshared,
   CASE WHEN is_temporary THEN 't' ELSE 'p' END AS relpersistence, false AS relhasrules,

@@ -1,0 +1,86 @@
+package io.asterism.server.wire.values;
+
+import io.asterism.core.data.ValueText;
+import io.asterism.core.sql.TypedValue;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Converts the text of a literal from PostgreSQL's spelling to the engine's. A spelling that only
+ * the engine has, such as {@code [1, 2]}, is left as it is.
+ */
+public final class LiteralText {
+  /** The engine reads one byte from {@code \x00ff}, and then two letters. */
+  private static final Pattern HEX_BYTES = Pattern.compile("\\\\x\\p{XDigit}{2}[\\p{XDigit}\\s]+");
+
+  private static final Pattern BEFORE_CHRIST =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\d.{0,40} BC\\b.*");
+
+  /** The engine reads no offset after a space, which is how pgjdbc writes a java.sql.Date. */
+  private static final Pattern SPACE_BEFORE_OFFSET =
+      Pattern.compile("\\d{4,7}-\\d\\d-\\d\\d( [\\d:.]+)? [+-]\\d\\d[\\d:]*");
+
+  /** The engine would round this to an integer. */
+  private static final Pattern FRACTION = Pattern.compile("[-+\\d\\s]*+\\.0*+[1-9].*");
+
+  /** The engine refuses such a decimal if the digits before the exponent do not fit the type. */
+  private static final Pattern EXPONENT =
+      Pattern.compile("-?\\d{1,40}(\\.\\d{1,100})?[eE][-+]?\\d{1,2}");
+
+  private static final HexFormat ENGINE_BYTES = HexFormat.of().withPrefix("\\x");
+  private static final int LONGEST_TIME = 50;
+
+  private LiteralText() {}
+
+  /** Throws a {@link ClientError} for text from which the engine would read another value. */
+  public static String inEngineSpelling(PgType type, String text) {
+    return switch (type) {
+      case BYTEA -> TextDecoder.bytea(text).map(ENGINE_BYTES::formatHex).orElse(text);
+      case DATE, TIMESTAMP, TIMESTAMPTZ ->
+          hasEraOrDetachedOffset(text) ? decoded(type, text) : TimeSpellings.require(type, text);
+      case TIME, TIMETZ -> TimeSpellings.require(type, text);
+      case INTERVAL -> decoded(type, text);
+      case INT2, INT4, INT8 -> FRACTION.matcher(text).matches() ? decoded(type, text) : text;
+      case NUMERIC ->
+          EXPONENT.matcher(text).matches() ? new BigDecimal(text).toPlainString() : text;
+      default -> text;
+    };
+  }
+
+  private static boolean hasEraOrDetachedOffset(String text) {
+    return BEFORE_CHRIST.matcher(text).matches() || SPACE_BEFORE_OFFSET.matcher(text).matches();
+  }
+
+  private static String decoded(PgType type, String text) {
+    Object value = TextDecoder.scalar(type, text);
+    return value instanceof TypedValue typed
+        ? String.valueOf(typed.value())
+        : ValueText.ofObject(value);
+  }
+
+  /** Returns the strings, nulls and inner lists of an array such as {@code {1,"a b",NULL}}. */
+  public static Optional<List<?>> arrayElements(String text) {
+    return TextDecoder.tryArray(PgType.TEXT, text);
+  }
+
+  /** Says whether there is a type as which the engine reads this text otherwise than PostgreSQL. */
+  public static boolean dependsOnType(String text) {
+    char first = text.isEmpty() ? ' ' : text.charAt(0);
+    if (first == '{') {
+      return arrayElements(text).isPresent();
+    } else if (text.indexOf('\\') >= 0) {
+      return TextDecoder.bytea(text).isPresent();
+    }
+    return (Character.isDigit(first) || first == '-')
+        && text.length() <= LONGEST_TIME
+        && (hasEraOrDetachedOffset(text) || TimeSpellings.isMisread(PgType.TIMESTAMPTZ, text));
+  }
+
+  /** Says whether this is how clients write a value that the engine would silently change. */
+  public static boolean needsKnownType(String text) {
+    return HEX_BYTES.matcher(text).matches() || BEFORE_CHRIST.matcher(text).matches();
+  }
+}
