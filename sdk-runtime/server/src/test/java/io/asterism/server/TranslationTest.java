@@ -1,0 +1,141 @@
+package io.asterism.server;
+
+import static io.asterism.server.TestServer.failure;
+import static io.asterism.server.TestServer.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.asterism.server.wire.BatchStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** PostgreSQL's types and literals. {@link PostgresComparisonTest} checks these answers on it. */
+class TranslationTest extends SharedServer {
+  @Test
+  void statementsGivePostgresAnswerOrFail() throws IOException {
+    Transcript.replayOnAsterism(connection);
+  }
+
+  @Test
+  void eachValueThatPgjdbcWritesAsALiteralComesBackEqual() throws SQLException {
+    try (Connection simple = server.connect(JdbcValues.SIMPLE)) {
+      for (JdbcValues.Sample sample : JdbcValues.all()) {
+        assertThat(JdbcValues.store(simple, sample).value())
+            .as(sample.type())
+            .isEqualTo(sample.value());
+      }
+    }
+  }
+
+  @Test
+  void aParameterThatIsCastKeepsItsTypeAndItsValue() throws SQLException {
+    String sql =
+        "SELECT ?::numeric, ?::bytea, CAST(? AS numeric[]), ?::bytea[], round(?::numeric), ?::varchar(2), ?::float";
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      ParameterMetaData parameters = statement.getParameterMetaData();
+      List<String> types = new ArrayList<>();
+      for (int i = 1; i <= parameters.getParameterCount(); i++) {
+        types.add(parameters.getParameterTypeName(i));
+      }
+      assertThat(types)
+          .containsExactly("numeric", "bytea", "_numeric", "_bytea", "numeric", "text", "float8");
+    }
+    assertThat(
+            run(
+                connection,
+                "SELECT ?::bytea[], (?::numeric[])[1] = 0.00049",
+                new byte[][] {{0, -1}},
+                connection.createArrayOf("numeric", new Object[] {"0.00049"})))
+        .containsExactly("{\"\\\\x00ff\"}|t");
+    for (Object number : List.of(new BigDecimal("0.00049"), "0.00049", 0.00049)) {
+      assertThat(run(connection, "SELECT ?::numeric = 0.00049", number)).containsExactly("t");
+    }
+    assertThat(run(connection, "SELECT ?::numeric, ?::bytea", null, null))
+        .containsExactly("null|null");
+    for (Object number : List.of(new BigDecimal("1E-19"), "0.0000000000000000001", 1e-19)) {
+      assertThat((Throwable) failure(connection, "SELECT ?::numeric", number))
+          .hasMessageContaining("too many decimal places");
+    }
+    for (Object bytes : List.of(new byte[] {0, -1}, "\\x00ff")) {
+      assertThat(
+              run(
+                  connection,
+                  "SELECT ?::bytea, ? WHERE '\\x00ff' = ?::bytea",
+                  bytes,
+                  1,
+                  new byte[] {0, -1}))
+          .containsExactly("\\x00ff|1");
+    }
+  }
+
+  @Test
+  void theEnginesOwnSpellingsKeepTheirMeaning() throws SQLException {
+    assertThat(
+            run(
+                connection,
+                "SELECT '\\x00ff'::BLOB, 'a\\x00'::BYTEA, '[1, 2]'::INT[], '{a=1}'::MAP(TEXT, INT), '0044-03-15 (BC)'::DATE, typeof(1e3)"))
+        .containsExactly("\\x006666|\\x6100|{1,2}|{a=1}|0044-03-15 BC|DOUBLE");
+    run(connection, "CREATE TEMP TABLE nested (s STRUCT(a FLOAT), m MAP(TEXT, FLOAT))");
+    run(connection, "INSERT INTO nested VALUES ('{a: 123456789.12}', '{k=123456789.12}')");
+    assertThat(run(connection, "SELECT s.a, m['k'] FROM nested"))
+        .containsExactly("123456789.12|123456789.12");
+  }
+
+  @Test
+  void theShellMeansTheEnginesTypesAndItsTablesKeepThem() throws Exception {
+    try (RawClient shell = new RawClient(server).logIn()) {
+      shell.query(BatchStream.SWITCH_ON);
+      shell.query("CREATE TABLE older (f FLOAT, n NUMERIC, b BYTEA)");
+      shell.query("INSERT INTO older VALUES (0.5, 1.5, '\\x00ff')");
+    }
+    run(connection, "ALTER TABLE older ADD COLUMN newer FLOAT");
+    assertThat(run(connection, "SELECT typeof(f), typeof(n), b, typeof(newer) FROM older"))
+        .containsExactly("FLOAT|DECIMAL(18,3)|\\x006666|DOUBLE");
+  }
+
+  @Test
+  void aCallsInputsAreTranslatedButNotItsClauses() throws SQLException {
+    assertThat(
+            run(
+                connection,
+                "SELECT n::numeric * 1E-3 = 0.002 FROM actor(ON (SELECT octet_length('\\x00ff'::bytea)) Act('\\x00ff'))"))
+        .containsExactly("t");
+  }
+
+  @Test
+  void aCastsColumnIsNamedAfterWhatTheClientWrote() throws SQLException {
+    try (PreparedStatement statement =
+        connection.prepareStatement(
+            "SELECT i::numeric, max(i::varchar(2)), i::numeric AS n FROM range(1) t(i) GROUP BY i")) {
+      ResultSet rows = statement.executeQuery();
+      assertThat(
+              List.of(
+                  rows.findColumn("i::numeric"),
+                  rows.findColumn("max(i::varchar(2))"),
+                  rows.findColumn("n")))
+          .containsExactly(1, 2, 3);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE é (a FLOAT, b ^NUMERIC)",
+        "SELECT '\\x00ff'::bytea, 1::float, ^'03:04 PM'::time",
+        "SELECT '\\x00ff'::bytea, b = '\\x00ff' FROM ^nowhere",
+        "SELECT '\\x00ff'::bytea, 1::float, ^nothing FROM actor(ON (SELECT 1) Act('echo'))"
+      })
+  void anErrorPointsAtTheClientsText(String marked) {
+    assertThat(failure(connection, marked.replace("^", "")).getServerErrorMessage().getPosition())
+        .isEqualTo(marked.indexOf('^') + 1);
+  }
+}
