@@ -91,6 +91,16 @@ class TranslationTest extends SharedServer {
   }
 
   @Test
+  void textWhereNoParameterMayStandLeavesTheTransactionUsable() throws SQLException {
+    connection.setAutoCommit(false);
+    assertThat(run(connection, "SELECT string_agg(format('{}', i), '\\\\') FROM range(2) t(i)"))
+        .containsExactly("0\\\\1");
+    assertThat(run(connection, "SELECT from_json('{\"a\": 1}', ?), '{b}'", "{\"a\": \"INT\"}"))
+        .containsExactly("{'a': 1}|{b}");
+    connection.commit();
+  }
+
+  @Test
   void theShellMeansTheEnginesTypesAndItsTablesKeepThem() throws Exception {
     try (RawClient shell = new RawClient(server).logIn()) {
       shell.query(BatchStream.SWITCH_ON);

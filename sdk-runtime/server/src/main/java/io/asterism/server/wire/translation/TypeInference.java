@@ -27,7 +27,12 @@ final class TypeInference {
 
   /** The errors that a parameter can cause in a place where only a literal may stand. */
   private static final Set<SqlState> CAUSED_BY_PARAMETERS =
-      Set.of(SqlState.SYNTAX, SqlState.BAD_QUERY, SqlState.NOT_PERMITTED, SqlState.NOT_SUPPORTED);
+      Set.of(
+          SqlState.SYNTAX,
+          SqlState.BAD_QUERY,
+          SqlState.NOT_PERMITTED,
+          SqlState.NOT_SUPPORTED,
+          SqlState.TOO_COMPLEX);
 
   private final Tokens tokens;
   private final Function<SqlStatement, Signature> engine;
