@@ -62,7 +62,11 @@ final class DuckSession implements EngineSession {
       SqlStatement statement, List<@Nullable Object> parameters, Execution execution) {
     requireRowOrder(statement.tokens());
     if (parameters.stream().allMatch(StatementRunner::canBind)) {
-      Query text = new Query(List.of(new Query.Text(statement.text(), statement.position())));
+      // In a rewritten statement, only the tokens know their places in the user's text.
+      Query text =
+          statement.position() < 0
+              ? Query.of(statement.tokens().list().toArray())
+              : new Query(List.of(new Query.Text(statement.text(), statement.position())));
       return runWithoutCalls(statement, text, parameters, execution);
     }
     Query bound =

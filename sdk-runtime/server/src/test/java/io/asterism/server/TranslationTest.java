@@ -140,6 +140,8 @@ class TranslationTest extends SharedServer {
   @ValueSource(
       strings = {
         "CREATE TABLE é (a FLOAT, b ^NUMERIC)",
+        "SELECT 'é', '\\x00ff'::bytea, 1::float, ^nothing",
+        "SELECT 1::numeric, 1::float FROM range(1) ORDER BY 1 ^WHERE true",
         "SELECT '\\x00ff'::bytea, 1::float, ^'03:04 PM'::time",
         "SELECT '\\x00ff'::bytea, b = '\\x00ff' FROM ^nowhere",
         "SELECT '\\x00ff'::bytea, 1::float, ^nothing FROM actor(ON (SELECT 1) Act('echo'))"

@@ -1,5 +1,7 @@
 package io.asterism.core.files;
 
+import static java.util.Objects.requireNonNull;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import io.asterism.core.QueryException;
@@ -60,7 +62,7 @@ public final class CsvRecords implements AutoCloseable {
       }
       return null;
     } catch (UncheckedIOException e) {
-      throw file.failure(e.getCause());
+      throw file.failure(requireNonNull(e.getCause()));
     } catch (CsvParseException e) {
       // The library wraps whatever goes wrong, such as a cancel, to add the line.
       if (e.getCause() instanceof QueryException ours) {
