@@ -119,24 +119,6 @@ class SparkEngineTest {
   }
 
   @Test
-  void aResultIsNotMixedFromTwoRunsOfARandomStage() {
-    try (Client client = LocalSpark.client()) {
-      client.run("SET spark.sql.adaptive.enabled = false; SET spark.sql.shuffle.partitions = 8");
-      String query =
-          "SELECT * FROM echo(ON (SELECT * FROM range(1000) DISTRIBUTE BY rand()) ) DISTRIBUTE BY id";
-      try (BatchSource rows = client.start(query, new Execution()).rows()) {
-        assertThat(rows.next()).isNotNull();
-        MapOutputTrackerMaster shuffles =
-            (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
-        shuffles.removeOutputsOnExecutor(SparkEnv.get().executorId());
-
-        assertThatThrownBy(() -> Spool.of(rows, BatchLimits.onHeap(1)))
-            .hasMessageContaining("run the query again");
-      }
-    }
-  }
-
-  @Test
   void aSecondConnectionCannotHaveAnotherDatabaseOrMaster() {
     LocalSpark.client().close();
 

@@ -83,8 +83,10 @@ final class CallTable {
         call.inputs.stream()
             .mapToDouble(input -> RowsRelation.guessBytes(input.queryExecution().optimizedPlan()))
             .sum();
+    // A rerun check serves one shuffle, so each reader of a map stage needs a scan of its own.
+    boolean sharesScans = !call.isMapStage();
     LogicalPlan table =
-        new RowsRelation(scope, call.schema, (long) bytes, call::scan).plan(call.inputs);
+        new RowsRelation(scope, call.schema, (long) bytes, sharesScans, call::scan).plan(call.inputs);
     // Spark reads a table as often as it likes, and expects the same rows.
     return call.random ? Tables.evaluatedOnce(Dataset.ofRows(scope.spark(), table), scope) : table;
   }
@@ -187,7 +189,7 @@ final class CallTable {
     int tasks = single ? 1 : scope.tasksFor(bytes);
     JavaRDD<BatchSource> sources =
         partitioned.stream()
-            .map(input -> input.sources(tasks, context))
+            .map(input -> input.sources(tasks, checksReruns(input), context))
             .reduce((left, right) -> left.zipPartitions(right, CallTable::both))
             .orElseThrow();
     StructType output =
@@ -203,7 +205,7 @@ final class CallTable {
             scope.timesKeys(),
             reports(statistics));
     RDD<InternalRow> result = sources.mapPartitions(work).rdd();
-    if (plan.site().function().factory() instanceof StageFactory && !random) {
+    if (isAggregate() && !random) {
       // However an aggregate's states are cut, those of one group add up to the same.
       return new DeferredRdd.Built(result);
     }
@@ -211,6 +213,23 @@ final class CallTable {
     boolean repeats = !random && partitioned.stream().allMatch(InputRows::comesInOneOrder);
     return new DeferredRdd.Built(
         result, repeats ? DeterministicLevel.DETERMINATE() : DeterministicLevel.INDETERMINATE());
+  }
+
+  /**
+   * Says whether an input's rows are on their way to a shuffle of ours. An aggregate is checked by
+   * the rows that it reads, not by the states that it shuffles: the same rows in another order may
+   * give states that are as good but not identical, such as sums of doubles.
+   */
+  private boolean checksReruns(InputRows input) {
+    return isAggregate() ? isMapStage() : input.hasKeys();
+  }
+
+  private boolean isAggregate() {
+    return plan.site().function().factory() instanceof StageFactory;
+  }
+
+  private boolean isMapStage() {
+    return plan.site().function().factory() instanceof StageFactory stage && stage.isMap();
   }
 
   private static Iterator<BatchSource> both(

@@ -9,6 +9,7 @@ import io.asterism.core.shuffle.Ordering;
 import io.asterism.spark.rows.GroupingKey;
 import io.asterism.spark.rows.Reading;
 import io.asterism.spark.shuffle.KeyedInput;
+import io.asterism.spark.shuffle.RerunCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -82,6 +83,10 @@ final class InputRows {
     return RowsRelation.guessBytes(query.optimizedPlan());
   }
 
+  boolean hasKeys() {
+    return !input.keys().isEmpty();
+  }
+
   boolean comesInOneOrder() {
     return query.toRdd().outputDeterministicLevel().equals(DeterministicLevel.DETERMINATE());
   }
@@ -95,16 +100,22 @@ final class InputRows {
     return Batches.packed(query, reading, batchRows).collect();
   }
 
-  /** Returns one source for each task. Only an input with keys can choose how many there are. */
-  JavaRDD<BatchSource> sources(int tasks, JavaSparkContext context) {
+  /**
+   * Returns one source for each task. Only an input with keys can choose how many there are.
+   *
+   * @param checked whether a task that runs again must read the same rows; see {@link RerunCheck}
+   */
+  JavaRDD<BatchSource> sources(int tasks, boolean checked, JavaSparkContext context) {
     if (!input.keys().isEmpty()) {
       List<Integer> given =
           Stream.concat(IntStream.range(0, scanned).boxed(), grouping.stream()).toList();
       KeyedInput keyed = new KeyedInput(reading, new Ordering(grouping, order, given), batchRows);
-      return keyed.shuffle(
-          Batches.of(query, reading, keyed.rowsPerRound(tasks), KeyedInput.BYTES_PER_ROUND), tasks);
+      JavaRDD<BatchSource> rounds =
+          Batches.of(query, reading, keyed.rowsPerRound(tasks), KeyedInput.BYTES_PER_ROUND);
+      return keyed.shuffle(checked ? RerunCheck.ofBatches(rounds) : rounds, tasks);
     }
-    JavaRDD<BatchSource> sources = Batches.of(query, reading, batchRows, BatchLimits.BATCH_BYTES);
+    JavaRDD<BatchSource> batches = Batches.of(query, reading, batchRows, BatchLimits.BATCH_BYTES);
+    JavaRDD<BatchSource> sources = checked ? RerunCheck.ofBatches(batches) : batches;
     // Even without rows a function is drained, which takes a task.
     return sources.getNumPartitions() > 0
         ? sources

@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 
 /** Tells the plans that may be run twice from those whose rows must be kept. */
@@ -39,14 +40,17 @@ final class Repeatability {
   /** Says whether a plan is sure to give the same rows again, without running a function again. */
   static boolean isRepeatable(LogicalPlan plan) {
     List<LogicalPlan> children = Scala.list(plan.children());
-    boolean steady =
-        children.isEmpty()
-            ? !(plan instanceof LogicalRelation table && table.relation() instanceof RowsRelation)
-            : STEADY.contains(plan.getClass());
+    boolean steady = children.isEmpty() ? !runsUsersCode(plan) : STEADY.contains(plan.getClass());
     return steady
         && plan.deterministic()
         && !plan.containsPattern(TreePattern.CURRENT_LIKE())
         && Stream.concat(children.stream(), Scala.list(plan.subqueries()).stream())
             .allMatch(Repeatability::isRepeatable);
+  }
+
+  /** Says whether a leaf is a call or an RDD. Spark calls both deterministic, whatever they do. */
+  private static boolean runsUsersCode(LogicalPlan leaf) {
+    return leaf instanceof LogicalRDD
+        || (leaf instanceof LogicalRelation table && table.relation() instanceof RowsRelation);
   }
 }

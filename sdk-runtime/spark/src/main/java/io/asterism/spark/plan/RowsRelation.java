@@ -32,6 +32,7 @@ final class RowsRelation extends BaseRelation implements PrunedScan {
   private final SparkSession spark;
   private final StructType schema;
   private final long bytesRead;
+  private final boolean sharesScans;
   private final Function<List<Integer>, Supplier<DeferredRdd.Built>> scanner;
 
   /** Adaptive execution plans a query many times. */
@@ -42,17 +43,20 @@ final class RowsRelation extends BaseRelation implements PrunedScan {
    *
    * @param bytesRead a guess at the size of what its rows come from. Spark is not told, or it might
    *     broadcast the output of a function that multiplies rows
+   * @param sharesScans whether the readers of the same columns may get the same RDD
    * @param scanner plans a scan of some columns
    */
   RowsRelation(
       Scope scope,
       StructType schema,
       long bytesRead,
+      boolean sharesScans,
       Function<List<Integer>, Supplier<DeferredRdd.Built>> scanner) {
     this.scope = scope;
     spark = scope.spark();
     this.schema = schema;
     this.bytesRead = bytesRead;
+    this.sharesScans = sharesScans;
     this.scanner = scanner;
   }
 
@@ -126,8 +130,8 @@ final class RowsRelation extends BaseRelation implements PrunedScan {
   @Override
   @SuppressWarnings("unchecked") // Without conversion, Spark expects internal rows here.
   public synchronized RDD<Row> buildScan(String[] columns) {
-    if (scope.hasEnded()) {
-      // Each query over a Dataset must see the tables as they are then.
+    // Once the statement has ended, each query over its Dataset must see the tables as they are then.
+    if (!sharesScans || scope.hasEnded()) {
       scans.clear();
     }
     return (RDD<Row>)

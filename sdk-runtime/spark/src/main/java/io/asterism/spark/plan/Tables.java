@@ -1,5 +1,6 @@
 package io.asterism.spark.plan;
 
+import io.asterism.spark.shuffle.RerunCheck;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.jspecify.annotations.Nullable;
 
 /** Puts whole queries behind tables that Spark's optimizer cannot look into. */
 public final class Tables {
@@ -48,32 +50,41 @@ public final class Tables {
     private final int tasks;
     private final QueryExecution planned;
 
-    /** By action, since several may run at once. Each lasts as long as a reader of it. */
-    private final Map<String, WeakReference<RDD<InternalRow>>> shuffles = new HashMap<>();
+    /**
+     * By action, since several may run at once, and under null for jobs that belong to none. Each
+     * lasts as long as a reader of it.
+     */
+    private final Map<@Nullable String, WeakReference<RDD<InternalRow>>> shuffles = new HashMap<>();
 
     Shuffled(Dataset<Row> query, Scope scope) {
       this.query = query;
       tasks = scope.tasksFor(RowsRelation.guessBytes(query.queryExecution().optimizedPlan()));
-      planned = scope.plan(query.repartition(tasks));
+      planned = scope.plan(query);
     }
 
     /** Starts again for each action on a Dataset, since the tables may have changed. */
     synchronized Dataset<Row> rows() {
       SparkSession spark = query.sparkSession();
       String now = spark.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ROOT_ID_KEY());
-      RDD<InternalRow> rows = now == null ? planned.toRdd() : rowsFor(now);
-      return spark.internalCreateDataFrame(rows, query.schema(), false);
+      return tableOf(rowsFor(now));
     }
 
-    private RDD<InternalRow> rowsFor(String action) {
+    private RDD<InternalRow> rowsFor(@Nullable String action) {
       shuffles.values().removeIf(each -> each.refersTo(null));
       WeakReference<RDD<InternalRow>> known = shuffles.get(action);
       RDD<InternalRow> rows = known == null ? null : known.get();
       if (rows == null) {
-        rows = query.repartition(tasks).queryExecution().toRdd();
+        QueryExecution source = action == null ? planned : Numbered.of(query).queryExecution();
+        RDD<InternalRow> checked =
+            RerunCheck.ofRows(source.toRdd().toJavaRDD(), query.schema()).rdd();
+        rows = tableOf(checked).repartition(tasks).queryExecution().toRdd();
         shuffles.put(action, new WeakReference<>(rows));
       }
       return rows;
+    }
+
+    private Dataset<Row> tableOf(RDD<InternalRow> rows) {
+      return query.sparkSession().internalCreateDataFrame(rows, query.schema(), false);
     }
   }
 
@@ -82,7 +93,7 @@ public final class Tables {
       Scope scope,
       Function<List<Integer>, Supplier<DeferredRdd.Built>> scanner) {
     long bytes = RowsRelation.guessBytes(query.queryExecution().optimizedPlan());
-    RowsRelation table = new RowsRelation(scope, Numbered.of(query).schema(), bytes, scanner);
+    RowsRelation table = new RowsRelation(scope, Numbered.of(query).schema(), bytes, true, scanner);
     return Dataset.ofRows(scope.spark(), table.plan(List.of(query)))
         .toDF(query.columns())
         .logicalPlan();

@@ -5,6 +5,7 @@ import io.asterism.core.shuffle.Ordering;
 import io.asterism.spark.rows.Reading;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -24,6 +25,11 @@ public record KeyedInput(Reading reading, Ordering ordering, int batchRows)
   public int rowsPerRound(int tasks) {
     long wanted = Math.max(batchRows, (long) Math.min(ROWS_PER_PACK, batchRows) * tasks);
     return (int) Math.min(Address.MOST_ROWS, wanted);
+  }
+
+  /** Says whether a shuffle is one that {@link #shuffle} made. */
+  public static boolean isShuffleOfPacks(ShuffleDependency<?, ?, ?> shuffle) {
+    return shuffle.partitioner() instanceof Address.ByTask;
   }
 
   /** Returns, for each of some number of tasks, the one source of its keys' rows. */
