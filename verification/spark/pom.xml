@@ -19,7 +19,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <cli>${project.basedir}/../../sdk-runtime/cli</cli>
     <!-- Most of these tests' time goes to code that runs only a few times. -->
-    <argLine>"@${cli}/src/main/dist/lib/spark.options" -XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmx2g</argLine>
+    <argLine>"@${project.basedir}/jvm.options" -XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmx2g</argLine>
   </properties>
 
   <dependencies>

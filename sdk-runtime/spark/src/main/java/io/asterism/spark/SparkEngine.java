@@ -1,7 +1,5 @@
 package io.asterism.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.engine.Engine;
@@ -9,12 +7,8 @@ import io.asterism.core.engine.EngineSession;
 import io.asterism.core.engine.Settings;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Properties;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.util.Utils;
@@ -23,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts Spark as its installation is configured. The process's sessions share one application. */
 public final class SparkEngine implements Engine {
   private static final String CATALOG = "spark.sql.catalogImplementation";
+  private static final String SHELL_CLASS = "io.asterism.cli.Act";
 
   /** The database that Spark was started for; null if the program started Spark itself. */
   private static @Nullable String startedOn;
@@ -58,20 +53,14 @@ public final class SparkEngine implements Engine {
       return SparkSession.getDefaultSession().get();
     }
     SparkConf conf = new SparkConf();
-    URL defaults = SparkEngine.class.getResource("/spark-defaults.conf");
-    if (defaults != null) {
-      Properties properties = new Properties();
-      try (Reader text = new InputStreamReader(defaults.openStream(), UTF_8)) {
-        properties.load(text);
-      }
-      properties.forEach(
-          (name, value) -> conf.setIfMissing(name.toString(), value.toString().strip()));
+    // Unless the user has named the application, spark-submit names it after its main class.
+    if (conf.get("spark.app.name", SHELL_CLASS).equals(SHELL_CLASS)) {
+      conf.setAppName("act");
     }
     if (!settings.master().isEmpty()) {
       conf.setMaster(settings.master());
     }
     conf.setIfMissing("spark.master", "local[" + settings.vworkers() + "]")
-        .setIfMissing("spark.app.name", "act")
         .setIfMissing("spark.ui.enabled", "false")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
         .setIfMissing("spark.sql.artifact.isolation.enabled", "false")

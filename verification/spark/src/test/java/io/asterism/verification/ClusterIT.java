@@ -2,13 +2,16 @@ package io.asterism.verification;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.asterism.loader.testing.TestJar;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The distribution on executor processes of their own, which end with their driver. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -109,8 +114,8 @@ class ClusterIT {
     return answer();
   }
 
-  private String errors() throws IOException {
-    return Files.readString(folder.resolve("errors"));
+  private String errors() {
+    return contentOf(folder.resolve("errors").toFile(), UTF_8);
   }
 
   @Test
@@ -219,7 +224,7 @@ class ClusterIT {
     start(
         sparkEnvironment(),
         Path.of(System.getProperty("java.home"), "bin/java"),
-        "@" + ACT.resolve("lib/spark.options"),
+        "@" + Path.of("jvm.options").toAbsolutePath(),
         "-XX:TieredStopAtLevel=1",
         "-Dasterism.home=home",
         "-cp",
@@ -236,6 +241,165 @@ class ClusterIT {
 
     assertThat(answer()).isEqualTo("[[1,2], [2,1]]");
     assertThat(driver.waitFor()).as(errors()).isZero();
+  }
+
+  /**
+   * Configures a driver in each way that spark-sql allows, and returns a script that shows them.
+   */
+  private String configureTheDriver() throws IOException {
+    Path jdbc =
+        new TestJar()
+            .against(ACT.resolve("lib").resolve(duckDbJar()))
+            .compile(
+                """
+                public class OwnDriver extends org.duckdb.DuckDBDriver {
+                  public java.sql.Connection connect(String url, java.util.Properties given) throws java.sql.SQLException {
+                    return super.connect("jdbc:duckdb:", new java.util.Properties());
+                  }
+                }""")
+            .writeTo(folder.resolve("own driver.jar"));
+    Path extra =
+        new TestJar()
+            .compile(
+                "public class Extra { public static long heap() { return Runtime.getRuntime().maxMemory() >> 20; } }")
+            .writeTo(folder.resolve("extra.jar"));
+    new TestJar()
+        .compile("public class Packaged { public static String name() { return \"packaged\"; } }")
+        .writeTo(folder.resolve("repository/packaged-1.jar"));
+    // With these settings Ivy asks no repository but the folder.
+    Files.writeString(
+        folder.resolve("ivy.xml"),
+        """
+        <ivysettings><settings defaultResolver="folder"/><resolvers><filesystem name="folder">
+          <artifact pattern="${ivy.settings.dir}/repository/[artifact]-[revision].[ext]"/>
+        </filesystem></resolvers></ivysettings>""");
+    Files.writeString(
+        folder.resolve("spark-defaults.conf"),
+        """
+        spark.driver.extraJavaOptions -Duser.timezone=Asia/Tokyo "-Dwords=two words" -XX:+UseG1GC
+        spark.driver.memory 700m
+        spark.driver.extraClassPath %s
+        spark.driver.extraLibraryPath /own/native
+        spark.jars %s
+        spark.jars.packages own:packaged:1
+        spark.jars.ivySettings %3$s/ivy.xml
+        spark.jars.ivy %3$s/ivy
+        """
+            .formatted(extra, jdbc.toUri(), folder));
+    Files.writeString(
+        folder.resolve("spark-env.sh"), "sites=(north south); SITE=${sites[1]}; echo not a result");
+    // A console appender writes to standard output unless it is told otherwise.
+    Files.writeString(
+        folder.resolve("log4j2.properties"),
+        """
+        appender.console.type = Console
+        appender.console.name = console
+        rootLogger.level = info
+        rootLogger.appenderRef.console.ref = console
+        """);
+    return """
+        CREATE TEMPORARY VIEW remote USING jdbc
+          OPTIONS (url 'jdbc:own:', driver 'OwnDriver', query 'SELECT 42 AS answer');
+        SELECT answer, current_timezone(), reflect('java.lang.System', 'getProperty', 'words'),
+          reflect('Extra', 'heap'), reflect('Packaged', 'name'), reflect('java.lang.System', 'getenv', 'SITE'),
+          contains(reflect('java.lang.System', 'getProperty', 'java.library.path'), '/own/native')
+        FROM antiselect(ON (SELECT *, 1 AS x FROM remote) Exclude('x'))""";
+  }
+
+  private static Path duckDbJar() throws IOException {
+    try (DirectoryStream<Path> jars =
+        Files.newDirectoryStream(ACT.resolve("lib"), "duckdb_jdbc*")) {
+      return jars.iterator().next();
+    }
+  }
+
+  @Test
+  void theShellHonoursTheDriverSettingsOfSparkSql() throws Exception {
+    start(
+        sparkEnvironment(),
+        ACT.resolve("bin/act"),
+        "--engine=spark",
+        "--home=home",
+        "--vworkers=3",
+        "--csv",
+        "-tq",
+        "-c",
+        configureTheDriver(),
+        "-c",
+        "SET spark.master; SET spark.app.name; SELECT hex('\r\n') --\r");
+
+    assertThat(output.lines())
+        .as(this::errors)
+        .containsExactly(
+            "42,Asia/Tokyo,two words,700,packaged,south,true",
+            "spark.master,local[3]",
+            "spark.app.name,act",
+            "0D0A");
+    assertThat(driver.waitFor()).isZero();
+    assertThat(errors()).contains("not a result", "Running Spark version");
+  }
+
+  @Test
+  void soDoesTheServerAndItsOwnOptionsWin() throws Exception {
+    String script = configureTheDriver();
+    Map<String, String> environment = new HashMap<>(sparkEnvironment());
+    environment.put("ASTERISM_ADMIN_PASSWORD", "a test's password");
+    environment.put("ACT_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dwords=mine");
+    start(
+        environment,
+        ACT.resolve("bin/act"),
+        "serve",
+        "--engine=spark",
+        "--home=home",
+        "--memory=1000M",
+        "--port=0",
+        "--http-port=0");
+    String port =
+        output
+            .lines()
+            .filter(line -> line.contains("is ready"))
+            .findFirst()
+            .orElseThrow(() -> new AssertionError(errors()))
+            .replaceAll(".* port (\\d+),.*", "$1");
+
+    ProcessBuilder client =
+        new ProcessBuilder(
+            ACT.resolve("bin/act").toString(),
+            "--host=127.0.0.1",
+            "--port=" + port,
+            "--password=a test's password",
+            "--home=" + folder.resolve("client"),
+            "--csv",
+            "-tq",
+            "-c",
+            script);
+    // A session on a server is in its client's time zone.
+    client.environment().put("ACT_JAVA_OPTS", "-Duser.timezone=Europe/Paris");
+
+    assertThat(client.redirectErrorStream(true).start().inputReader(UTF_8).lines())
+        .containsExactly("42,Europe/Paris,mine,800,packaged,south,true");
+    driver.toHandle().destroy();
+    assertThat(driver.waitFor()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spark.driver.extraJavaOptions -Xmx1g, Not allowed to specify max heap",
+    "spark.master nowhere, ERROR: cannot start Spark: org.apache.spark.SparkException: Master must"
+  })
+  void aSettingThatSparkRefusesStopsTheShell(String setting, String message) throws Exception {
+    Files.writeString(folder.resolve("spark-defaults.conf"), setting);
+    start(
+        sparkEnvironment(),
+        ACT.resolve("bin/act"),
+        "--engine=spark",
+        "--home=home",
+        "-c",
+        "SELECT 1");
+
+    assertThat(output.lines()).isEmpty();
+    assertThat(driver.waitFor()).isEqualTo(1);
+    assertThat(errors()).contains(message);
   }
 
   @Test

@@ -137,7 +137,8 @@ class SparkRetriesTest {
         "SELECT lose(id) AS id FROM (SELECT id FROM %s DISTRIBUTE BY id) DISTRIBUTE BY id + 1"
       })
   void aLossInTheMiddleOfAStageIsMadeGoodOnlyIfTheKeysRepeat(String query) {
-    assertThat(collect(query.formatted("echo(ON unordered PARTITION BY id % 1000)")).stream().sorted())
+    assertThat(
+            collect(query.formatted("echo(ON unordered PARTITION BY id % 1000)")).stream().sorted())
         .isEqualTo(IDS);
     assertThat(LOST.getAndSet(false)).isTrue();
 

@@ -13,7 +13,7 @@ import java.util.List;
 public record SparkProgram(List<String> job, String sql) implements Program {
   private static final String MAIN = "io.asterism.verification.spark.SparkChild";
 
-  private static final Path OPTIONS = Path.of("sdk-runtime/cli/src/main/dist/lib/spark.options");
+  private static final Path OPTIONS = Path.of("verification/spark/jvm.options");
 
   public static SparkProgram of(String... job) {
     return new SparkProgram(List.of(job), "SELECT * FROM job");

@@ -86,7 +86,8 @@ final class CallTable {
     // A rerun check serves one shuffle, so each reader of a map stage needs a scan of its own.
     boolean sharesScans = !call.isMapStage();
     LogicalPlan table =
-        new RowsRelation(scope, call.schema, (long) bytes, sharesScans, call::scan).plan(call.inputs);
+        new RowsRelation(scope, call.schema, (long) bytes, sharesScans, call::scan)
+            .plan(call.inputs);
     // Spark reads a table as often as it likes, and expects the same rows.
     return call.random ? Tables.evaluatedOnce(Dataset.ofRows(scope.spark(), table), scope) : table;
   }

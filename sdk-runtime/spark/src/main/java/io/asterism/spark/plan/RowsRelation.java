@@ -130,7 +130,8 @@ final class RowsRelation extends BaseRelation implements PrunedScan {
   @Override
   @SuppressWarnings("unchecked") // Without conversion, Spark expects internal rows here.
   public synchronized RDD<Row> buildScan(String[] columns) {
-    // Once the statement has ended, each query over its Dataset must see the tables as they are then.
+    // Once the statement has ended, each query over its Dataset must see the tables as they are
+    // then.
     if (!sharesScans || scope.hasEnded()) {
       scans.clear();
     }

@@ -122,7 +122,9 @@ public final class RerunCheck implements Serializable {
     reports.add(new Report(partition, checksum));
   }
 
-  /** The driver serializes a stage anew for each attempt, which is how tasks learn the checksums. */
+  /**
+   * The driver serializes a stage anew for each attempt, which is how tasks learn the checksums.
+   */
   private synchronized void writeObject(ObjectOutputStream out) throws IOException {
     List<Report> known = reports.value();
     expected = new long[known.stream().mapToInt(Report::partition).max().orElse(-1) + 1];
