@@ -1,6 +1,5 @@
 package io.asterism.loader;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -14,7 +13,6 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -30,15 +28,11 @@ public final class Disk {
     void writeTo(Path file) throws IOException;
   }
 
-  /** Has the content written beside the target, and then moves it into place. */
+  /** Creates or replaces a file, as {@link FileReplacement} describes. */
   public static void replace(Path target, Content content) throws IOException {
-    Path partial = target.resolveSibling(UUID.randomUUID() + PARTIAL);
-    try {
-      content.writeTo(partial);
-      sync(partial);
-      Files.move(partial, target, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
+    try (FileReplacement replacement = new FileReplacement(target)) {
+      content.writeTo(replacement.draft());
+      replacement.commit();
     }
   }
 

@@ -166,7 +166,6 @@ public final class FunctionStore implements Store {
       try (ByteLock unused = folder.lockForWriting()) {
         Change<T> change = edit.applyTo(new Edits(readIndex(), requester));
         folder.index().write(change.index());
-        Disk.syncFolder(folder.root());
         letGoOfReplacedVersions();
         folder.sweep(change.index());
         return change.result();

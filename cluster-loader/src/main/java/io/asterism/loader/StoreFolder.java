@@ -100,7 +100,7 @@ final class StoreFolder {
     String name = child.getFileName().toString();
     try {
       if (name.endsWith(Disk.PARTIAL)) {
-        Files.delete(child);
+        Disk.deleteTree(child);
       } else if (isVersion(child)) {
         try (ByteLock unpinned = ByteLock.tryLock(lockFile, Long.parseLong(name, 16), false)) {
           if (unpinned != null) {

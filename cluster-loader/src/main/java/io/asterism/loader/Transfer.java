@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,9 @@ public record Transfer(String fileName, @Nullable String digest, InputStream con
     if (parent != null && !Files.isDirectory(parent)) {
       throw new NoSuchFileException(parent.toString());
     }
-    if (!Files.exists(file)) {
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       Disk.replace(file, this::writeTo);
-    } else if (!Disk.digest(file).equals(digest)) {
+    } else if (!Files.isRegularFile(file) || !Disk.digest(file).equals(digest)) {
       throw new StoreException(file + " exists already. Move it, or download to another place.");
     }
     return file;

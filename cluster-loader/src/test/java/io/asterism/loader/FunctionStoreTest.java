@@ -207,6 +207,10 @@ class FunctionStoreTest extends StoreFixture {
     Files.writeString(file, "edited since");
     assertThatThrownBy(() -> store.download("a.txt", dir)).hasMessageContaining("exists already");
     assertThat(file).hasContent("edited since");
+
+    Path link = Files.createSymbolicLink(dir.resolve("link"), dir.resolve("not mounted"));
+    assertThatThrownBy(() -> store.download("a.txt", link)).hasMessageContaining("exists already");
+    assertThat(link).isSymbolicLink();
   }
 
   @Test

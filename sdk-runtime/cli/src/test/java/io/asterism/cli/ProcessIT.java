@@ -3,6 +3,7 @@ package io.asterism.cli;
 import static io.asterism.cli.Child.ACT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -35,6 +36,40 @@ class ProcessIT {
   @AfterEach
   void endProcesses() {
     child.close();
+  }
+
+  @Test
+  void anOutputThatFitsOnTheDiskOnlyOnceReplacesTheOldFile() throws Exception {
+    Files.createDirectory(folder.resolve("small"));
+    String mount = "mount -t tmpfs -o size=1m none small";
+    assumeTrue(
+        child.run("sh", "-c", "unshare -rm " + mount).status() == 0,
+        "this system gives a user no private mounts");
+    // 100,000 of these rows take 700,002 bytes, and twice as many do not fit at all.
+    String script =
+        """
+        %s && echo old > small/old.csv
+        for rows in 200000 100000; do
+          "$0" -d :memory: --csv -o small/old.csv -c "SELECT 100000 + range AS n FROM range($rows)"
+          echo $? $(wc -c < small/old.csv) $(ls -A small)
+        done"""
+            .formatted(mount);
+
+    Outcome outcome = child.run("unshare", "-rm", "sh", "-c", script, ACT);
+
+    assertThat(outcome.out()).isEqualTo("1 4 old.csv\n0 700002 old.csv\n");
+    assertThat(outcome.err()).contains("No space left on device");
+  }
+
+  @Test
+  void aLinkToStandardOutputIsWrittenAsAStream() throws Exception {
+    Files.createSymbolicLink(folder.resolve("link"), Path.of("/dev/stdout"));
+
+    child
+        .run("sh", "-c", "{ \"$0\" -d :memory: -At -o link -c 'SELECT 1'; echo 2; } >> out", ACT)
+        .clean();
+
+    assertThat(folder.resolve("out")).hasContent("1\n2\n");
   }
 
   @Test
@@ -92,7 +127,7 @@ class ProcessIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"--memory 768M, 192", "--memory 1000M, 300", "--memory=2.5gb, 768"})
+  @CsvSource({"--memory 768M, 192", "--memory 1000M, 300", "--memory=2.5gb -q, 768"})
   void theHeapIsAShareOfTheMemory(String option, long megabytes) throws Exception {
     ProcessBuilder act = child.command("sh", "-c", "\"$0\" --version " + option, ACT);
     act.environment().put("ACT_JAVA_OPTS", "-XX:+PrintCommandLineFlags -XX:+UseSerialGC");
