@@ -7,8 +7,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
-/** What separates words in UTF-8: the exact text of a clause, or without it any white space. */
+/**
+ * What separates words: a clause's exact text or pattern, or without the clause any white space.
+ * Text and white space can be found in UTF-8, with no strings made.
+ */
 final class Delimiter {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -18,11 +22,29 @@ final class Delimiter {
   /** Empty for white space. */
   private final byte[] delimiter;
 
+  private final boolean isPattern;
+  private final Pattern pattern;
+
   Delimiter(ArgumentClause clause) {
     delimiter = clause.getSingleValue("").getBytes(UTF_8);
     if (clause.isPresent() && delimiter.length == 0) {
       throw clause.invalid("must not be empty; leave it out to split at white space");
     }
+    Pattern given = ClausePatterns.insteadOfText(clause);
+    String plain =
+        clause.isPresent() ? Pattern.quote(clause.getSingleValue()) : "\\p{IsWhite_Space}";
+    isPattern = given != null;
+    pattern = given != null ? given : Pattern.compile(plain);
+  }
+
+  /** If so, only {@link #split} finds the delimiter. */
+  boolean isPattern() {
+    return isPattern;
+  }
+
+  /** Returns the text between the delimiters, some of which may be empty. */
+  String[] split(String text) {
+    return pattern.split(text);
   }
 
   /**

@@ -26,9 +26,14 @@ import java.util.regex.Pattern;
         """
         Each input row is a document, and gives one row for each distinct gram in it.
 
-        Our choices: Delimiter is exact text, and Punctuation and Reset are sets of characters; none
-        is a pattern. A delimiter is looked for first, then a reset, then punctuation. The words of a
-        gram are joined by one space. NULL gives no grams.""",
+        Delimiter, Punctuation and Reset take Java's regular expressions, and also plain values.
+        Delimiter tells them apart as in tokenize. Punctuation or Reset is a pattern if it starts with
+        a class (`[.!]`), or has a backslash before a letter (`\\d`), two backslashes (`\\.|\\?`) or a bar
+        between letters (`and|or`). Anything else lists characters, as `.,?!` and `\\[.,?\\!\\]` do.
+
+        Our choices: the text is cut at a Reset that is a pattern, then at delimiters, then at a
+        Reset's characters, and punctuation is removed from each word. All match the text in its own
+        case. The words of a gram are joined by one space. NULL gives no grams.""",
     clauses = {
       @HelpInfo.Clause(name = "TextColumn", description = "The document."),
       @HelpInfo.Clause(
@@ -37,7 +42,7 @@ import java.util.regex.Pattern;
               "The words in a gram, from 1 to 1,000: a number, or a range such as '1-3'."),
       @HelpInfo.Clause(
           name = "Delimiter",
-          description = "The text between words. Default: any white space."),
+          description = "The text or pattern between words. Default: any white space."),
       @HelpInfo.Clause(
           name = "Overlapping",
           description =
@@ -48,10 +53,12 @@ import java.util.regex.Pattern;
               "Whether to put grams in lower case. Default: true. Also Case_Insensitive."),
       @HelpInfo.Clause(
           name = "Punctuation",
-          description = "Characters to remove from words. Default: `` `~#^&*()- ``."),
+          description =
+              "Characters, or a pattern, to remove from words. Default: `` `~#^&*()- ``."),
       @HelpInfo.Clause(
           name = "Reset",
-          description = "Characters that end a sentence. No gram spans two. Default: `.,?!`."),
+          description =
+              "Characters, or a pattern, that end a sentence. No gram spans two. Default: `.,?!`."),
       @HelpInfo.Clause(
           name = "TotalGramCount",
           description =
@@ -101,8 +108,8 @@ public final class Ngram implements RowFunction {
     words =
         new Words(
             new Delimiter(contract.useArgumentClause("Delimiter")),
-            contract.useArgumentClause("Reset").getSingleValue(".,?!"),
-            contract.useArgumentClause("Punctuation").getSingleValue("`~#^&*()-"),
+            contract.useArgumentClause("Reset"),
+            contract.useArgumentClause("Punctuation"),
             contract.useArgumentClause("ToLowerCase", "Case_Insensitive").getBoolean(true));
 
     input.needOnly(text);

@@ -12,20 +12,28 @@ import io.asterism.api.SqlType;
 import io.asterism.api.TypeGroup;
 
 /**
- * A row function that emits many rows for each one read. It works on UTF-8 bytes and makes no
- * strings. That is safe because one character's bytes never appear inside another's.
+ * A row function that emits many rows for each one read. Unless its delimiter is a pattern, it
+ * works on UTF-8 bytes and makes no strings. That is safe because one character's bytes never
+ * appear inside another's.
  */
 @HelpInfo(
     shortDescription = "Splits text into one row for each token.",
     usageSyntax =
         "tokenize(ON input TextColumn('column') [Delimiter('text')] [Accumulate('column', ...)])",
-    longDescription = "Tokens keep their case, and are never empty. NULL gives no tokens.",
+    longDescription =
+        """
+        Tokens keep their case, and are never empty. NULL gives no tokens.
+
+        Delimiter is a Java regular expression if it has an escape (`\\s+`) or a class (`[,;]`). So is one
+        with `|`, `+`, `*`, `?` or `{n}`, such as `', *'`, if it is valid and does not match empty text.
+        Any other is exact text, which is faster: `'|'`, `'||'`, `'.'`, `'**'`, and a bar with the same
+        text on both sides, as in `' | '`. `\\Q` and `\\E` around any text make it exact.""",
     clauses = {
       @HelpInfo.Clause(name = "TextColumn", description = "The text to split."),
       @HelpInfo.Clause(
           name = "Delimiter",
           description =
-              "The exact text between tokens; not a pattern. Default: any character that Unicode counts as white space."),
+              "The text or pattern between tokens. Default: any character that Unicode counts as white space."),
       @HelpInfo.Clause(name = "Accumulate", description = "Columns to copy to each token's row.")
     },
     inputColumns = "The text column, and any others.",
@@ -58,9 +66,23 @@ public final class Tokenize implements RowFunction {
   @Override
   public void operateOnSomeRows(RowIterator rows, RowEmitter out) {
     while (rows.advanceToNextRow()) {
-      if (!rows.isNullAt(text)) {
+      if (rows.isNullAt(text)) {
+        continue;
+      }
+      if (delimiter.isPattern()) {
+        splitAtPattern(rows.getStringAt(text), out);
+      } else {
         ByteSlice line = rows.getUtf8At(text);
         split(line.array(), line.offset(), line.offset() + line.length(), out);
+      }
+    }
+  }
+
+  private void splitAtPattern(String line, RowEmitter out) {
+    for (String token : delimiter.split(line)) {
+      if (!token.isEmpty()) {
+        out.addString(token);
+        out.emitRow();
       }
     }
   }

@@ -2,11 +2,15 @@ package io.asterism.samples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.asterism.api.ArgumentClause;
 import io.asterism.api.ByteSlice;
 import io.asterism.api.RowEmitter;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One document's words, cleaned and each followed by a space, so a gram is a range of bytes. */
 final class Words {
@@ -15,6 +19,8 @@ final class Words {
   private final Delimiter delimiter;
   private final BitSet resets = new BitSet();
   private final BitSet special = new BitSet();
+  private final @Nullable Pattern resetPattern;
+  private final @Nullable Pattern punctuationPattern;
   private final boolean lowerCase;
 
   /** Random, so that no text can be written to collide. */
@@ -27,19 +33,57 @@ final class Words {
   private int count;
   private int sentence;
 
-  Words(Delimiter delimiter, String reset, String punctuation, boolean lowerCase) {
+  Words(Delimiter delimiter, ArgumentClause reset, ArgumentClause punctuation, boolean lowerCase) {
     this.delimiter = delimiter;
     this.lowerCase = lowerCase;
-    reset.codePoints().forEach(resets::set);
-    (reset + punctuation).codePoints().forEach(special::set);
+    resetPattern = ClausePatterns.insteadOfCharacters(reset);
+    punctuationPattern = ClausePatterns.insteadOfCharacters(punctuation);
+    if (resetPattern == null) {
+      reset.getSingleValue(".,?!").codePoints().forEach(resets::set);
+    }
+    if (punctuationPattern == null) {
+      punctuation.getSingleValue("`~#^&*()-").codePoints().forEach(special::set);
+    }
+    special.or(resets);
   }
 
   void read(ByteSlice document) {
-    byte[] text = document.array();
-    int to = document.offset() + document.length();
     length = 0;
     count = 0;
     sentence = 0;
+    if (delimiter.isPattern() || resetPattern != null || punctuationPattern != null) {
+      readWithPatterns(new String(document.array(), document.offset(), document.length(), UTF_8));
+    } else {
+      readBytes(document);
+    }
+  }
+
+  private void readWithPatterns(String document) {
+    for (String part :
+        resetPattern == null ? new String[] {document} : resetPattern.split(document)) {
+      for (String word : delimiter.split(part)) {
+        takeWithoutPunctuation(word);
+        endWord();
+      }
+      sentence++;
+    }
+  }
+
+  private void takeWithoutPunctuation(String word) {
+    int at = 0;
+    if (punctuationPattern != null) {
+      for (Matcher match = punctuationPattern.matcher(word); match.find(); at = match.end()) {
+        word.substring(at, match.start()).codePoints().forEach(this::take);
+        // A character that is both punctuation and a reset still ends the sentence.
+        match.group().codePoints().filter(resets::get).forEach(this::take);
+      }
+    }
+    word.substring(at).codePoints().forEach(this::take);
+  }
+
+  private void readBytes(ByteSlice document) {
+    byte[] text = document.array();
+    int to = document.offset() + document.length();
     int at = document.offset();
     while (at < to) {
       int width = delimiter.lengthAt(text, at, to);

@@ -14,6 +14,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TokenizeTest {
   @RegisterExtension final Harness harness = new Harness();
@@ -63,6 +65,25 @@ class TokenizeTest {
     harness
         .call("tokenize(ON t TextColumn('body') Delimiter('.*'))")
         .assertRows(row("a b"), row("c."), row("*d"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"|", "||", ".", "...", "**", "$", "\\", " | ", "~|~", "?!", "()", "[]"})
+  void aDelimiterThatMakesNoSenseAsAPatternIsExactText(String delimiter) {
+    harness
+        .call(
+            "tokenize(ON (SELECT ? AS t) TextColumn('t') Delimiter(?))",
+            "a ~b" + delimiter + "c",
+            delimiter)
+        .assertRows(row("a ~b"), row("c"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\\W+", "[,; ]", ", *|;", "(, |;){1,2}", "\\Q, \\E|;"})
+  void anyOtherIsAPattern(String delimiter) {
+    harness
+        .call("tokenize(ON (SELECT ';a, b;;c' AS t) TextColumn('t') Delimiter(?))", delimiter)
+        .assertRowsInOrder(row("a"), row("b"), row("c"));
   }
 
   @Test
