@@ -26,6 +26,11 @@ final class ComparableRow {
   private final BitSet singles = new BitSet();
   private final double[] floats;
 
+  /**
+   * Whether it has a number, such as 2^53 + 1, that equals no value of its floating-point column.
+   */
+  private boolean hasUnheldNumber;
+
   /** Reads a row as having these columns, whichever Java classes its numbers have. */
   ComparableRow(Row row, List<ColumnDefinition> columns) {
     this.row = row;
@@ -42,7 +47,11 @@ final class ComparableRow {
     } else if (value instanceof Number number && Numeric.isFloating(type)) {
       boolean single = type.getKind() == SqlType.Kind.REAL;
       singles.set(found.size(), single);
-      double held = single ? asReal(number.doubleValue()) : number.doubleValue();
+      boolean narrows =
+          single && (number instanceof Float || Numeric.survivesAs(number, number.floatValue()));
+      double held = narrows ? number.floatValue() : number.doubleValue();
+      hasUnheldNumber |=
+          !narrows && !(number instanceof Double) && !Numeric.survivesAs(number, held);
       found.add(held + 0.0); // Drops the sign of -0.0.
       return Placeholder.FLOATING;
     } else if (value instanceof Number number) {
@@ -63,13 +72,6 @@ final class ComparableRow {
     return ValueText.ofObject(value);
   }
 
-  /** Rounds as writing a fraction does, but lets no whole number or tiny one become another. */
-  private static double asReal(double wide) {
-    float narrow = (float) wide;
-    boolean sameDigits = Double.parseDouble(Float.toString(narrow)) == wide;
-    return sameDigits || (wide != Math.rint(wide) && narrow != 0) ? narrow : wide;
-  }
-
   Row row() {
     return row;
   }
@@ -85,6 +87,9 @@ final class ComparableRow {
 
   /** Compares the floating-point values of two rows whose exact parts are equal. */
   boolean isNear(ComparableRow other, Tolerance tolerance) {
+    if ((hasUnheldNumber || other.hasUnheldNumber) && tolerance.equals(Tolerance.EXACT)) {
+      return false;
+    }
     for (int i = 0; i < floats.length; i++) {
       if (!tolerance.accepts(floats[i], other.floats[i], singles.get(i))) {
         return false;

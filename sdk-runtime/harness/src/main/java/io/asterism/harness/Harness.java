@@ -98,6 +98,9 @@ public final class Harness
    * </pre>
    *
    * <p>A column without a type gets the one that its values look like.
+   *
+   * @throws IllegalArgumentException if a column would change a value, as a date would by dropping
+   *     its time of day
    */
   public Harness table(String name, String text) {
     Tables.fromText(database(), name, TextTable.parse(text));

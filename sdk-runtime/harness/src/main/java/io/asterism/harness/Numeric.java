@@ -3,6 +3,9 @@ package io.asterism.harness;
 import io.asterism.api.SqlType;
 import io.asterism.core.data.Numbers;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 
 /** Reads numbers that tests write, without rounding them. */
@@ -20,6 +23,40 @@ final class Numeric {
     } catch (NumberFormatException e) {
       return text;
     }
+  }
+
+  /**
+   * Says whether two finite numbers are the same. A float or double stands both for its exact value
+   * and for the digits that it is written with.
+   */
+  static boolean isSame(Number a, Number b) {
+    return !Collections.disjoint(readings(a), readings(b));
+  }
+
+  private static List<Object> readings(Number number) {
+    Object written = exact(number.toString());
+    return (number instanceof Float || number instanceof Double) && written instanceof BigDecimal
+        ? List.of(written, new BigDecimal(number.doubleValue()).stripTrailingZeros())
+        : List.of(written);
+  }
+
+  /**
+   * Says whether a float or double is a fair copy of a number. A fraction may be rounded, as it is
+   * whenever one is written, but no whole number may become another, and none zero or infinity.
+   */
+  static boolean survivesAs(Number number, Number floating) {
+    double held = floating.doubleValue();
+    if (isSame(number, floating)) {
+      return true;
+    }
+    if (held == 0
+        || !Double.isFinite(held)
+        || !(exact(number.toString()) instanceof BigDecimal written)) {
+      return false;
+    }
+    // Java 17 prints some doubles, such as 2e23, with other digits than they were written with.
+    return written.scale() > 0
+        || new BigDecimal(held).round(new MathContext(written.precision())).compareTo(written) == 0;
   }
 
   /** Reads a number as SQL or Java shows it, or returns the text if it is none. */

@@ -3,18 +3,13 @@ package io.asterism.harness;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.api.SqlType;
-import io.asterism.api.TypeGroup;
 import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Quoting;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates a test's tables. */
@@ -108,11 +103,6 @@ final class Tables {
             .map(column -> Quoting.name(column.name()) + " " + column.type())
             .collect(joining(", "));
     String script = "CREATE OR REPLACE TABLE %s (%s)".formatted(table, definitions);
-    for (int i = 0; i < columns.size(); i++) {
-      int index = i;
-      refuseRounding(
-          database, columns.get(i), rows.stream().flatMap(row -> leaves(row.get(index))));
-    }
     if (!rows.isEmpty()) {
       script +=
           rows.stream()
@@ -122,34 +112,7 @@ final class Tables {
               .collect(joining(",\n", "; INSERT INTO " + table + " VALUES\n", ""));
     }
     database.execute(script, List.of());
-  }
-
-  private static Stream<String> leaves(@Nullable Object value) {
-    return value instanceof List<?> elements
-        ? elements.stream().flatMap(Tables::leaves)
-        : Stream.of(String.valueOf(value));
-  }
-
-  /** The engine's cast would round a number that has more digits than its column. */
-  private static void refuseRounding(
-      Database database, DeclaredColumn column, Stream<String> values) {
-    BigDecimal finest =
-        values
-            .filter(TextTable.NUMBER.asMatchPredicate())
-            .map(text -> new BigDecimal(text).stripTrailingZeros())
-            .max(Comparator.comparingInt(BigDecimal::scale))
-            .orElse(BigDecimal.ZERO);
-    if (finest.scale() > 0) {
-      SqlType type = database.type(column.type());
-      while (type.getKind() == SqlType.Kind.ARRAY) {
-        type = type.getElementType();
-      }
-      if (TypeGroup.NUMBER.contains(type)
-          && !Numeric.isFloating(type)
-          && finest.scale() > type.getScale()) {
-        throw new IllegalArgumentException("the column " + column + " cannot hold " + finest);
-      }
-    }
+    StoredValues.requireUnchanged(database, table, columns, rows);
   }
 
   private static String literal(@Nullable Object value) {

@@ -3,6 +3,7 @@ package io.asterism.harness;
 import static io.asterism.harness.Harness.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.asterism.api.Interval;
 import java.io.IOException;
@@ -12,15 +13,21 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.opentest4j.AssertionFailedError;
 
 class HarnessTest {
@@ -142,6 +149,88 @@ class HarnessTest {
         .hasMessageContaining("give each column a type");
     assertThatThrownBy(() -> harness.table("t", "a date", row("soon")))
         .hasMessageContaining("soon");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          date;                2026-05-01 10:30;               2026-05-01 00:00:00
+          time;                2026-05-01 10:30;               10:30
+          time;                10:30:00+02;                    00:00:00.000001
+          time;                10:30:00.0000001;               10:30:00.120000000
+          timestamp;           2026-05-01 10:30:00+02;         2026-05-01T10:30:00Z
+          timestamp;           2026-05-01 10:30:00.123456789;  infinity
+          timestamp_s;         2026-05-01 10:30:00.5;          2026-05-01
+          timestamp_ns;        2026-05-01 10:30:00.1234567891; 2026-05-01 10:30:00.123456789
+          timestamptz;         2026-05-01 10:30:00.0000001+02; 2026-05-01 10:30:00.000001+02
+          interval;            00:00:01.0000001;               90 minutes
+          integer;             +.5;                            1_000
+          integer;             15e-1;                          1.50e2
+          decimal(9,2);        1_000.125;                      1.120
+          double;              1e-400;                         2e23
+          real;                16777217;                       0.123456789
+          real;                1e-60;                          1e30
+          double;              9007199254740993;               1152921504606846976
+          integer[];           [1, 2.5];                       [1, NULL]
+          struct(d date[]);    {d: [2026-05-01 10:30]};        {d: [2026-05-01]}
+          map(text, integer);  {a=1.5};                        {a=1}
+          """)
+  void refusesTextThatItsColumnWouldChange(String type, String changed, String kept) {
+    assertThatThrownBy(() -> harness.table("t", "a " + type + "\n" + changed))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageStartingWith("the column a " + type + " cannot hold ");
+
+    harness.table("t", "a " + type + "\n" + kept);
+    harness.query("FROM t").assertRows(harness.query("SELECT CAST(? AS " + type + ")", kept));
+  }
+
+  static Stream<Arguments> changedJavaValues() {
+    return Stream.of(
+        arguments("date", LocalDateTime.of(2026, 5, 1, 10, 30)),
+        arguments("date", Instant.parse("2026-05-01T10:30:00Z")),
+        arguments("time", LocalTime.of(10, 30, 0, 1)),
+        arguments("timestamp", LocalDateTime.of(2026, 5, 1, 10, 30, 0, 1)),
+        arguments("timestamptz", Instant.ofEpochSecond(0, 1)),
+        arguments("boolean", 2),
+        arguments("double", Long.MAX_VALUE),
+        arguments("bigint[]", List.of((1L << 53) + 1, 1.0)),
+        arguments("struct(n integer)", Map.of("n", 1.5)),
+        arguments("struct(n integer)", Map.of("n", 1, "misspelled", 2)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("changedJavaValues")
+  void refusesAJavaValueThatItsColumnWouldChange(String type, Object value) {
+    assertThatThrownBy(() -> harness.table("t", "a " + type, row(value)))
+        .hasMessageStartingWith("the column a " + type + " cannot hold ");
+  }
+
+  static Stream<Arguments> nearMisses() {
+    return Stream.of(
+        arguments("9007199254740992::DOUBLE", (1L << 53) + 1),
+        arguments("0::DOUBLE", new BigDecimal("1e-400")),
+        arguments("'inf'::DOUBLE", new BigDecimal("1e400")),
+        arguments("DATE '2026-05-01'", LocalDateTime.of(2026, 5, 1, 10, 30)),
+        arguments("TIME '10:30'", LocalTime.of(10, 30, 0, 1)),
+        arguments("TIMESTAMP '2026-05-01'", LocalDateTime.of(2026, 5, 1, 0, 0, 0, 1)),
+        arguments("TIMESTAMPTZ '1970-01-01'", Instant.ofEpochSecond(0, 1)),
+        arguments("1.12", 1.121));
+  }
+
+  @ParameterizedTest
+  @MethodSource("nearMisses")
+  void anExpectedValueIsNotRoundedToMatch(String actual, Object expected) {
+    Rows rows = harness.query("SELECT " + actual);
+
+    assertThatThrownBy(() -> rows.assertRows(row(expected))).hasMessageContaining("rows differ");
+  }
+
+  @Test
+  void aToleranceCoversAWholeNumberThatNoDoubleEquals() {
+    harness.query("SELECT 9007199254740992::DOUBLE").within(1).assertRows(row((1L << 53) + 1));
   }
 
   @Test
