@@ -9,10 +9,9 @@ import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
 import io.asterism.loader.FileReplacement;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -59,11 +58,12 @@ final class CopyToFile {
     // Nothing may touch the disk for a user who is not allowed to write there.
     link.checkAllowed(query, parameters);
     try {
-      Path target = Path.of(tokens.get(path).value());
-      if (!FileReplacement.isNeededFor(target)) {
+      // Unlike a Path, a File can be made of any text, such as a URL on Windows.
+      File target = new File(tokens.get(path).value());
+      if (!target.isFile() || !FileReplacement.isNeededFor(target.toPath())) {
         return runner.apply(query, parameters);
       }
-      try (FileReplacement replacement = new FileReplacement(target)) {
+      try (FileReplacement replacement = new FileReplacement(target.toPath())) {
         Object[] pieces =
             tokens.list().stream()
                 .map(token -> token.at(query.positionOf(token.position())))
@@ -76,7 +76,7 @@ final class CopyToFile {
         }
         return result;
       }
-    } catch (IOException | InvalidPathException e) {
+    } catch (IOException e) {
       throw new QueryException(SqlState.IO_FAILED, "cannot write " + e.getMessage());
     }
   }

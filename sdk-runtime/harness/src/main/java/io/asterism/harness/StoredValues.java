@@ -128,7 +128,7 @@ final class StoredValues {
 
   private static boolean isSameNumber(Number given, Object stored) {
     Number kept = stored instanceof Boolean truth ? (truth ? 1 : 0) : (Number) stored;
-    return kept instanceof Float || kept instanceof Double
+    return (kept instanceof Float || kept instanceof Double)
         ? Numeric.survivesAs(given, kept)
         : Numeric.isSame(kept, given);
   }

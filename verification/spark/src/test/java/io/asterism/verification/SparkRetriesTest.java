@@ -96,8 +96,8 @@ class SparkRetriesTest {
   }
 
   /** Two tasks run at once, so one has ended by the time that the third begins. */
-  private static long loseInThirdTask(long id) {
-    if (TaskContext.getPartitionId() == 2 && !LOST.getAndSet(true)) {
+  private static synchronized long loseInThirdTask(long id) {
+    if (TaskContext.getPartitionId() >= 2 && !LOST.getAndSet(true)) {
       loseShuffleFiles();
     }
     return id;
