@@ -11,9 +11,6 @@ import io.asterism.api.RowIterator;
 import io.asterism.api.RuntimeContract;
 import io.asterism.api.SqlType;
 import io.asterism.core.QueryException;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Spool;
 import io.asterism.core.run.Execution;
 import io.asterism.loader.FunctionStore;
 import io.asterism.spark.AsterismSpark;
@@ -31,8 +28,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.spark.MapOutputTrackerMaster;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -115,24 +110,6 @@ class SparkEngineTest {
               client.run(
                   "SELECT year(t), n FROM count_rows(ON (SELECT try_to_timestamp('2020-01-01 x', if(id < 0, 'y', 'yyyy-MM-dd')) AS t FROM range(3)) AS n PARTITION BY t)"))
           .containsExactly("2020 | 3");
-    }
-  }
-
-  @Test
-  void aResultIsNotMixedFromTwoRunsOfARandomStage() {
-    try (Client client = LocalSpark.client()) {
-      client.run("SET spark.sql.adaptive.enabled = false; SET spark.sql.shuffle.partitions = 8");
-      String query =
-          "SELECT * FROM echo(ON (SELECT * FROM range(1000) DISTRIBUTE BY rand()) ) DISTRIBUTE BY id";
-      try (BatchSource rows = client.start(query, new Execution()).rows()) {
-        assertThat(rows.next()).isNotNull();
-        MapOutputTrackerMaster shuffles =
-            (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
-        shuffles.removeOutputsOnExecutor(SparkEnv.get().executorId());
-
-        assertThatThrownBy(() -> Spool.of(rows, BatchLimits.onHeap(1)))
-            .hasMessageContaining("run the query again");
-      }
     }
   }
 

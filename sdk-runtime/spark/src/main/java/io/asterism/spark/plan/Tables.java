@@ -1,5 +1,6 @@
 package io.asterism.spark.plan;
 
+import io.asterism.spark.shuffle.RerunCheck;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Puts whole queries behind tables that Spark's optimizer cannot look into. */
 public final class Tables {
@@ -43,7 +45,11 @@ public final class Tables {
       Function<List<Integer>, RDD<InternalRow>> scanner,
       Scope scope) {
     return new RowsRelation(
-            scope, schema, bytes, wanted -> () -> new DeferredRdd.Built(scanner.apply(wanted)))
+            scope,
+            schema,
+            bytes,
+            true,
+            wanted -> () -> new DeferredRdd.Built(scanner.apply(wanted)))
         .plan(List.of());
   }
 
@@ -64,32 +70,41 @@ public final class Tables {
     private final int tasks;
     private final QueryExecution planned;
 
-    /** By action, since several may run at once. Each lasts as long as a reader of it. */
-    private final Map<String, WeakReference<RDD<InternalRow>>> shuffles = new HashMap<>();
+    /**
+     * By action, since several may run at once, and under null for jobs that belong to none. Each
+     * lasts as long as a reader of it.
+     */
+    private final Map<@Nullable String, WeakReference<RDD<InternalRow>>> shuffles = new HashMap<>();
 
     Shuffled(Dataset<Row> query, Scope scope) {
       this.query = query;
       tasks = scope.tasksFor(RowsRelation.guessBytes(query.queryExecution().optimizedPlan()));
-      planned = scope.plan(query.repartition(tasks));
+      planned = scope.plan(query);
     }
 
     /** Starts again for each action on a Dataset, since the tables may have changed. */
     synchronized Dataset<Row> rows() {
       SparkSession spark = query.sparkSession();
       String now = spark.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ROOT_ID_KEY());
-      RDD<InternalRow> rows = now == null ? planned.toRdd() : rowsFor(now);
-      return spark.internalCreateDataFrame(rows, query.schema(), false);
+      return tableOf(rowsFor(now));
     }
 
-    private RDD<InternalRow> rowsFor(String action) {
+    private RDD<InternalRow> rowsFor(@Nullable String action) {
       shuffles.values().removeIf(each -> each.refersTo(null));
       WeakReference<RDD<InternalRow>> known = shuffles.get(action);
       RDD<InternalRow> rows = known == null ? null : known.get();
       if (rows == null) {
-        rows = query.repartition(tasks).queryExecution().toRdd();
+        QueryExecution source = action == null ? planned : Numbered.of(query).queryExecution();
+        RDD<InternalRow> checked =
+            RerunCheck.ofRows(source.toRdd().toJavaRDD(), query.schema()).rdd();
+        rows = tableOf(checked).repartition(tasks).queryExecution().toRdd();
         shuffles.put(action, new WeakReference<>(rows));
       }
       return rows;
+    }
+
+    private Dataset<Row> tableOf(RDD<InternalRow> rows) {
+      return query.sparkSession().internalCreateDataFrame(rows, query.schema(), false);
     }
   }
 
@@ -98,7 +113,7 @@ public final class Tables {
       Scope scope,
       Function<List<Integer>, Supplier<DeferredRdd.Built>> scanner) {
     long bytes = RowsRelation.guessBytes(query.queryExecution().optimizedPlan());
-    RowsRelation table = new RowsRelation(scope, Numbered.of(query).schema(), bytes, scanner);
+    RowsRelation table = new RowsRelation(scope, Numbered.of(query).schema(), bytes, true, scanner);
     return Dataset.ofRows(scope.spark(), table.plan(List.of(query)))
         .toDF(query.columns())
         .logicalPlan();
