@@ -116,6 +116,12 @@ final class StatementRunner {
    * statement has finished when this returns.
    */
   Result run(Query query, boolean isQuery, List<@Nullable Object> parameters, Execution execution) {
+    return CopyToFile.run(
+        query, parameters, link, (sql, values) -> runAsWritten(sql, isQuery, values, execution));
+  }
+
+  private Result runAsWritten(
+      Query query, boolean isQuery, List<@Nullable Object> parameters, Execution execution) {
     DuckDBPreparedStatement statement =
         link.work(query, execution, connection -> prepare(connection, query, parameters));
     DuckDBResultSetMetaData shape =
