@@ -33,14 +33,13 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <arrow.version>19.0.0</arrow.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <formatter.version>1.28.0</formatter.version>
     <jackson.version>2.21.0</jackson.version>
+    <jna.version>5.19.1</jna.version>
     <junit.version>5.14.5</junit.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>4.3.0</spark.version>
-    <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 

@@ -11,12 +11,8 @@
     <asterism.version>@project.version@</asterism.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- The engine in the tests needs the first option. The others keep newer JDKs from warning about it. -->
-    <argLine>
-      --add-opens=java.base/java.nio=ALL-UNNAMED
-      --enable-native-access=ALL-UNNAMED
-      -Dsun.misc.unsafe.memory.access=allow
-    </argLine>
+    <!-- The engine in the tests is a native library, and newer JDKs warn about those without this. -->
+    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
   <!-- Dependencies of scope compile or runtime are installed with your functions. -->

@@ -30,7 +30,6 @@ final class ChildJvm {
     command.addAll(options);
     command.addAll(
         List.of(
-            "--add-opens=java.base/java.nio=ALL-UNNAMED",
             "-Dsun.misc.unsafe.memory.access=allow",
             "--enable-native-access=ALL-UNNAMED",
             "-cp",

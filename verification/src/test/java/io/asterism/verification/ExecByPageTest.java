@@ -21,7 +21,6 @@ class ExecByPageTest {
     Process program =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-Dasterism.home=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),

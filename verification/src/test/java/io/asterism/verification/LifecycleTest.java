@@ -9,7 +9,8 @@ import io.asterism.core.data.Batch;
 import io.asterism.core.data.BatchSource;
 import io.asterism.core.engine.Result;
 import io.asterism.core.run.Execution;
-import io.asterism.duckdb.transfer.ArrowFeed;
+import io.asterism.duckdb.capi.TableFunctions;
+import io.asterism.duckdb.transfer.RowFeed;
 import io.asterism.verification.fixtures.Generators;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,9 +30,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LifecycleTest {
   @TempDir Path temp;
   private Client client;
+  private int heldBefore;
 
   @BeforeEach
   void connect() {
+    heldBefore = TableFunctions.objectsHeld();
     client = new Client("vworkers", 3, "temp_directory", temp);
   }
 
@@ -39,12 +42,12 @@ class LifecycleTest {
   void nothingIsLeft() throws IOException {
     assertThat(client.value("SELECT count(*) FROM echo(ON range(5))")).isEqualTo("5");
     assertThat(Generators.CLOSED).hasValue(Generators.OPENED.get());
-    assertThat(ArrowFeed.bytesInUse()).isZero();
+    assertThat(RowFeed.openCount()).isZero();
     assertThat(Thread.getAllStackTraces().keySet())
         .extracting(Thread::getName)
         .noneMatch(name -> name.matches("asterism-.*-(feeder|vworker-\\d+)"));
-    assertThat(client.run("SELECT view_name FROM duckdb_views() WHERE NOT internal")).isEmpty();
     client.close();
+    assertThat(TableFunctions.objectsHeld()).isEqualTo(heldBefore);
     assertThat(temp).isEmptyDirectory();
   }
 

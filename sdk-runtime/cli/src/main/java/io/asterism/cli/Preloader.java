@@ -7,11 +7,9 @@ final class Preloader {
   /** In the order in which a first call needs them. None leaves a file behind if cut short. */
   static final List<String> CLASSES =
       List.of(
-          "org.duckdb.DuckDBNative",
-          "io.asterism.duckdb.transfer.Natives",
-          "io.asterism.duckdb.Json",
-          "org.apache.arrow.vector.types.pojo.Schema",
-          "io.asterism.duckdb.transfer.ArrowFeed");
+          "io.asterism.duckdb.capi.CApi",
+          "io.asterism.duckdb.capi.TableFunctions",
+          "io.asterism.duckdb.Json");
 
   private Preloader() {}
 

@@ -1,27 +1,28 @@
 package io.asterism.jdbc;
 
-import io.asterism.api.ColumnDefinition;
-import io.asterism.api.SqlType;
-import io.asterism.api.SqlType.Kind;
 import io.asterism.core.SqlState;
+import io.asterism.core.data.Batch;
+import io.asterism.core.data.BatchSource;
+import io.asterism.core.engine.Result;
+import io.asterism.core.run.Execution;
+import io.asterism.core.session.Session;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Types;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers {@link DatabaseMetaData}: questions about the driver by itself, and the rest from the
- * engine. The engine's result sets are copied, since they would lead to its connection.
+ * engine.
  */
 final class EngineMetaData implements InvocationHandler {
   private static final String PRODUCT = "Asterism";
@@ -53,6 +54,7 @@ final class EngineMetaData implements InvocationHandler {
       case "unwrap" -> SelfWrapper.unwrap(self, (Class<?>) arguments[0]);
       case "isWrapperFor" -> ((Class<?>) arguments[0]).isInstance(self);
       case "getConnection" -> connection;
+      case "isReadOnly" -> connection.isReadOnly();
       case "getDatabaseProductName" -> PRODUCT;
       case "getDriverName" -> PRODUCT + " JDBC driver";
       case "getDatabaseProductVersion", "getDriverVersion" -> AsterismDriver.VERSION;
@@ -92,65 +94,37 @@ final class EngineMetaData implements InvocationHandler {
     };
   }
 
-  /** The engine's answer, or its reason for having none. */
-  private record Answer(@Nullable Object value, @Nullable Throwable failure) {}
-
-  private @Nullable Object askEngine(Method method, Object[] arguments) throws SQLException {
-    Answer answer =
-        connection.inTurn(
-            new Run(0),
-            () -> "",
-            () -> connection.session().withMetaData(engine -> ask(engine, method, arguments)));
-    Throwable failure = answer.failure();
-    if (failure instanceof SQLFeatureNotSupportedException) {
-      throw Errors.unsupported(method.getName());
-    } else if (failure != null) {
-      throw Errors.of(
-          SqlState.INTERNAL.code(), method.getName() + " failed: " + failure.getMessage(), failure);
+  private @Nullable Object askEngine(Method method, Object @Nullable [] arguments)
+      throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Object argument : arguments == null ? new Object[0] : arguments) {
+      values.add(argument instanceof String[] names ? Arrays.asList(names) : argument);
     }
-    return answer.value();
-  }
-
-  private static Answer ask(DatabaseMetaData engine, Method method, Object[] arguments) {
+    Session session = connection.session();
+    Optional<String> query = session.catalogQuery(method.getName(), values);
+    if (query.isPresent()) {
+      ResultSet rows = connection.inTurn(new Run(0), () -> "", () -> rowsOf(session, query.get()));
+      return method.getReturnType() != ResultSet.class && rows.next() ? rows.getObject(1) : rows;
+    }
+    DatabaseMetaData engine = connection.inTurn(new Run(0), () -> "", session::metaData);
     try {
-      Object value = method.invoke(engine, arguments);
-      return new Answer(value instanceof ResultSet rows ? copy(rows) : value, null);
-    } catch (InvocationTargetException e) {
-      return new Answer(null, e.getCause());
-    } catch (IllegalAccessException | SQLException e) {
-      return new Answer(null, e);
+      return method.invoke(engine, arguments);
+    } catch (InvocationTargetException | IllegalAccessException e) {
+      throw e.getCause() instanceof SQLFeatureNotSupportedException
+          ? Errors.unsupported(method.getName())
+          : Errors.of(SqlState.INTERNAL.code(), method.getName() + " failed: " + e.getCause(), e);
     }
   }
 
-  private static ResultSet copy(ResultSet original) throws SQLException {
-    try (original) {
-      ResultSetMetaData shape = original.getMetaData();
-      List<ColumnDefinition> columns = new ArrayList<>();
-      for (int i = 1; i <= shape.getColumnCount(); i++) {
-        columns.add(new ColumnDefinition(shape.getColumnLabel(i), typeOf(shape.getColumnType(i))));
+  /** Reads all the rows, so that the result outlives later statements and transactions. */
+  private static ResultSet rowsOf(Session session, String query) {
+    Result result = session.execute(query, List.of(), new Execution());
+    List<Batch> batches = new ArrayList<>();
+    try (BatchSource rows = result.rows()) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        batches.add(batch);
       }
-      List<List<@Nullable Object>> rows = new ArrayList<>();
-      while (original.next()) {
-        List<@Nullable Object> row = new ArrayList<>();
-        for (ColumnDefinition column : columns) {
-          int number = row.size() + 1;
-          row.add(
-              column.type().getKind() == Kind.VARCHAR
-                  ? original.getString(number)
-                  : original.getObject(number));
-        }
-        rows.add(row);
-      }
-      return AsterismResultSet.of(columns, rows, ZoneOffset.UTC);
     }
-  }
-
-  private static SqlType typeOf(int code) {
-    return switch (code) {
-      case Types.BOOLEAN -> SqlType.bool();
-      case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> SqlType.integer();
-      case Types.BIGINT -> SqlType.bigint();
-      default -> SqlType.varchar();
-    };
+    return new AsterismResultSet(null, result.withRows(BatchSource.of(batches)), new Run(0), "");
   }
 }

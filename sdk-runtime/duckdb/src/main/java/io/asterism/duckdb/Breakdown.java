@@ -2,10 +2,9 @@ package io.asterism.duckdb;
 
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
-import org.duckdb.DuckDBConnection;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.DuckInstance;
+import io.asterism.duckdb.capi.EngineException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * failed checkpoint. Nothing more is sent to it then, because each error would quote the last.
  */
 final class Breakdown {
-  private final DuckDBConnection root;
+  private final DuckInstance instance;
   private volatile @Nullable QueryException cause;
 
-  Breakdown(DuckDBConnection root) {
-    this.root = root;
+  Breakdown(DuckInstance instance) {
+    this.instance = instance;
   }
 
   boolean hasHappened() {
@@ -47,12 +46,11 @@ final class Breakdown {
   }
 
   private boolean refusesWork() {
-    try (Connection other = root.duplicate();
-        Statement statement = other.createStatement()) {
-      statement.execute(Transaction.TAKE_SNAPSHOT);
+    try (DuckConnection other = instance.connect()) {
+      other.run(Transaction.TAKE_SNAPSHOT);
       return false;
-    } catch (SQLException e) {
-      return String.valueOf(e.getMessage()).contains("has been invalidated");
+    } catch (EngineException e) {
+      return e.getMessage().contains("has been invalidated");
     }
   }
 

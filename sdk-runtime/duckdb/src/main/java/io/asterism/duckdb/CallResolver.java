@@ -36,7 +36,7 @@ final class CallResolver {
   /**
    * How a query uses one call.
    *
-   * @param estimatedRows what to tell the engine to expect, or 0 where no join depends on it
+   * @param estimatedRows what to tell the engine to expect
    */
   record Use(CallTask task, CallStatistics statistics, long estimatedRows, List<Input> inputs) {}
 
@@ -117,9 +117,7 @@ final class CallResolver {
                               use.columns,
                               wantedKeys(call, number, filtered.get(number)),
                               joins));
-              return runs
-                  ? Query.of(hole)
-                  : placeholder(calls, hole, Math.max(LEAST_ESTIMATE, planned.estimatedRows()));
+              return runs ? Query.of(hole) : placeholder(calls, hole, planned.estimatedRows());
             });
     return new Resolved(resolved, runs ? uses : Map.of());
   }
@@ -153,7 +151,7 @@ final class CallResolver {
     CallStatistics statistics = execution.addCall(task, chain != null, timesKeys);
     boolean maps = call.site().function().factory() instanceof StageFactory stage && stage.isMap();
     List<Input> inputs = new ArrayList<>();
-    long estimate = joined ? LEAST_ESTIMATE : 0;
+    long estimate = LEAST_ESTIMATE;
     for (InputQuery query : queries) {
       boolean partitioned = !task.scans().get(inputs.size()).input().isDimension();
       boolean anyOrder = maps || (query.shuffled() && chain == null);

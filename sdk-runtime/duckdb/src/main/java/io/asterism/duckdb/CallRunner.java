@@ -11,7 +11,6 @@ import io.asterism.core.run.CallInterceptor;
 import io.asterism.core.run.CallRun;
 import io.asterism.core.run.ChainedSource;
 import io.asterism.core.run.Execution;
-import io.asterism.core.sql.Quoting;
 import io.asterism.duckdb.CallResolver.Input;
 import io.asterism.duckdb.CallResolver.Resolved;
 import java.util.ArrayList;
@@ -70,13 +69,13 @@ final class CallRunner implements AutoCloseable {
   /** Runs the statement; its calls go on until this is closed. */
   Result run(Query prefix, Query body, boolean isQuery) {
     CallStreams streams = start(body);
-    return runner.run(Query.of(prefix, " ", streams.connect(link)), isQuery, List.of(), execution);
+    return runner.run(Query.of(prefix, " ", streams.start()), isQuery, List.of(), execution);
   }
 
   private String materialize(Query query) {
     String table = TABLE_PREFIX + TABLES_MADE.incrementAndGet();
     try (CallStreams streams = start(query)) {
-      Query create = Query.of("CREATE TEMP TABLE " + table + " AS ", streams.connect(link));
+      Query create = Query.of("CREATE TEMP TABLE " + table + " AS ", streams.start());
       var unused = runner.run(create, false, List.of(), execution);
     }
     tables.add(table);
@@ -100,17 +99,13 @@ final class CallRunner implements AutoCloseable {
       for (Input input : use.inputs()) {
         if (input.chain() == null
             && !state.needsOwnConnection(input.resolved().query(), execution)) {
-          String path = state.options(execution).searchPath();
-          Link other = link.duplicate();
+          Link other = database.connect();
           ownLinks.put(input, other);
+          other.run(transaction.beginLikeThis() + "; " + Transaction.TAKE_SNAPSHOT);
+          state.copyTo(other, execution);
           if (input.scansInParallel()) {
             ParallelScan.enable(other);
           }
-          other.run(
-              (path.isEmpty() ? "" : "SET search_path = " + Quoting.string(path) + "; ")
-                  + transaction.beginLikeThis()
-                  + "; "
-                  + Transaction.TAKE_SNAPSHOT);
         }
         connectInputs(input.resolved());
       }

@@ -89,7 +89,8 @@ final class Confinement {
   static String lockDown(DataFolders folders) {
     List<String> paths = folders.folders().stream().map(Path::toString).toList();
     List<String> settable =
-        Stream.of(SESSION_SETTINGS, GLOBAL_BY_DEFAULT, Set.of(ParallelScan.SETTING))
+        Stream.of(
+                SESSION_SETTINGS, GLOBAL_BY_DEFAULT, Set.of(ParallelScan.SETTING, "errors_as_json"))
             .flatMap(Set::stream)
             .toList();
     return """

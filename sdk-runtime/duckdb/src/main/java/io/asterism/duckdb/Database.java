@@ -4,21 +4,21 @@ import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.engine.DataFolders;
 import io.asterism.core.engine.Settings;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.DuckInstance;
+import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.files.LocalFiles;
+import io.asterism.duckdb.transfer.RowFeed;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** One open database, shared by the sessions of this process that name it. */
@@ -28,12 +28,15 @@ final class Database {
    */
   private static final long BYTES_PER_THREAD = 128L << 20;
 
+  /** This is the only way to learn where in the text an error is. */
+  private static final String ERRORS_AS_JSON = "SET errors_as_json = true";
+
   private static final Map<String, Database> OPEN = new HashMap<>();
 
   private final String key;
   private final Settings openedWith;
   private final SpillFolder spillFolder;
-  private final DuckDBConnection root;
+  private final DuckInstance instance;
   private final Breakdown breakdown;
   private final Commits commits = new Commits();
   private final AtomicLong catalogVersion = new AtomicLong();
@@ -42,7 +45,7 @@ final class Database {
   private final @Nullable Confinement confinement;
   private int sessions;
 
-  private Database(String key, String path, Settings settings) throws IOException, SQLException {
+  private Database(String key, String path, Settings settings) throws IOException {
     this.key = key;
     openedWith = settings;
     spillFolder = new SpillFolder(settings.tempFolder());
@@ -52,27 +55,26 @@ final class Database {
             ? null
             : new Confinement(
                 new FileGuard(dataFolders, settings.home(), spillFolder.path(), fileCopies));
-    Properties config = new Properties();
-    config.setProperty("memory_limit", settings.engineBytes() + "B");
+    Map<String, String> config = new HashMap<>();
+    config.put("memory_limit", settings.engineBytes() + "B");
     long threads =
         Math.min(
             Runtime.getRuntime().availableProcessors(), settings.engineBytes() / BYTES_PER_THREAD);
-    config.setProperty("threads", String.valueOf(Math.max(1, threads)));
-    config.setProperty("temp_directory", spillFolder.path().toString());
-    config.setProperty("autoinstall_known_extensions", "false");
+    config.put("threads", String.valueOf(Math.max(1, threads)));
+    config.put("temp_directory", spillFolder.path().toString());
+    config.put("autoinstall_known_extensions", "false");
     try {
-      root = DuckDBConnection.newConnection("jdbc:duckdb:" + path, false, null, config);
-    } catch (SQLException e) {
+      instance = new DuckInstance(path, config);
+    } catch (EngineException e) {
       spillFolder.close();
       throw e;
     }
-    breakdown = new Breakdown(root);
-    Placeholders.register(root);
-    try (Statement statement = root.createStatement()) {
-      // Connections inherit this, and it is the only way to learn where in the text an error is.
-      statement.execute("SET errors_as_json = true");
+    breakdown = new Breakdown(instance);
+    try (DuckConnection connection = instance.connect()) {
+      Placeholders.register(connection);
+      RowFeed.register(connection);
       if (dataFolders != null) {
-        statement.execute(Confinement.lockDown(dataFolders));
+        connection.run(Confinement.lockDown(dataFolders));
       }
     }
   }
@@ -106,7 +108,7 @@ final class Database {
         }
         database.sessions++;
         return database;
-      } catch (IOException | SQLException e) {
+      } catch (IOException | EngineException e) {
         throw cannotOpen(name, e);
       }
     }
@@ -128,8 +130,8 @@ final class Database {
 
   private static QueryException cannotOpen(String name, Exception cause) {
     String reason =
-        cause instanceof SQLException sql
-            ? EngineErrors.translate(sql).getMessage()
+        cause instanceof EngineException refusal
+            ? EngineErrors.translate(refusal).getMessage()
             : cause.toString();
     String message =
         reason.contains("Could not set lock on file")
@@ -140,7 +142,15 @@ final class Database {
   }
 
   Link connect() {
-    return new Link(root, confinement, breakdown);
+    breakdown.check();
+    Link link = new Link(instance.connect(), confinement, breakdown);
+    try {
+      link.run(ERRORS_AS_JSON);
+      return link;
+    } catch (QueryException e) {
+      link.close();
+      throw e;
+    }
   }
 
   /** Returns one session's access to files outside the engine. */
@@ -166,10 +176,8 @@ final class Database {
       if (--sessions == 0) {
         OPEN.remove(key);
         try {
-          root.close();
+          instance.close();
           spillFolder.close();
-        } catch (SQLException e) {
-          throw EngineErrors.translate(e);
         } catch (IOException e) {
           throw new QueryException(
               SqlState.IO_FAILED, "cannot remove " + spillFolder.path(), QueryException.NOWHERE, e);

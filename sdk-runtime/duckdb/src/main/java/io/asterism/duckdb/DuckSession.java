@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDatabaseMetaData;
 import org.jspecify.annotations.Nullable;
 
 /** One session on the embedded engine. */
@@ -264,12 +264,19 @@ final class DuckSession implements EngineSession {
 
   @Override
   public DatabaseMetaData metaData() {
-    return link.use(DuckDBConnection::getMetaData);
+    // Without a connection, the driver still knows what DuckDB's SQL supports.
+    return new DuckDBDatabaseMetaData(null);
+  }
+
+  @Override
+  public Optional<String> catalogQuery(String method, List<@Nullable Object> arguments) {
+    return CatalogQueries.of(method, arguments);
   }
 
   @Override
   public void close() {
     try {
+      runner.close();
       link.close();
       localFiles.deleteCopies();
     } finally {

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.plan.Query;
+import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.files.CsvErrors;
-import java.sql.SQLException;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -18,13 +18,13 @@ final class EngineErrors {
 
   private EngineErrors() {}
 
-  static QueryException translate(SQLException error) {
+  static QueryException translate(EngineException error) {
     return translate(error, Query.of());
   }
 
   /** Also maps the error's place in the query that was run to its place in the user's text. */
-  static QueryException translate(SQLException error, Query query) {
-    String text = String.valueOf(error.getMessage());
+  static QueryException translate(EngineException error, Query query) {
+    String text = error.getMessage();
     int start = text.indexOf("{\"exception_type\"");
     JsonNode details;
     try {

@@ -8,18 +8,16 @@ import io.asterism.core.data.BatchLimits;
 import io.asterism.core.data.BatchSource;
 import io.asterism.core.plan.Query;
 import io.asterism.core.run.Execution;
-import io.asterism.duckdb.transfer.ArrowFeed;
 import io.asterism.duckdb.transfer.Conversions;
+import io.asterism.duckdb.transfer.RowFeed;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some of an input's rows, handed back to the engine and read again in order. */
 final class EngineSort implements BatchSource {
-  private static final String VIEW = "asterism_unsorted";
-
   private final Link link;
-  private final ArrowFeed feed;
+  private final RowFeed feed;
   private final BatchSource sorted;
 
   /** Takes over a connection that nothing else uses. */
@@ -27,25 +25,21 @@ final class EngineSort implements BatchSource {
       InputQuery input, BatchSource rows, Link link, BatchLimits limits, Execution execution) {
     this.link = link;
     List<SqlType> types = input.types();
-    feed = new ArrowFeed(types, rows, execution::recordFailure);
+    feed = new RowFeed(types, rows, 1, execution::recordFailure);
     String select =
         IntStream.range(0, types.size())
             .mapToObj(
                 i ->
                     Conversions.exported(
-                        Conversions.restored(ArrowFeed.columnName(i), types.get(i)), types.get(i)))
+                        Conversions.restored(RowFeed.columnName(i), types.get(i)), types.get(i)))
             .collect(joining(", "));
     String order =
         input.ordering().sorts().stream()
             .map(sort -> sort.sql(String.valueOf(sort.column() + 1)))
             .collect(joining(", "));
-    Query query = Query.of("SELECT " + select + " FROM " + VIEW + " ORDER BY " + order);
+    Query query = Query.of("SELECT " + select + " FROM " + feed.sql() + " ORDER BY " + order);
     sorted =
-        BatchSource.lazy(
-            () -> {
-              link.register(feed, VIEW);
-              return new StatementRunner(link, limits).runInput(query, types, execution);
-            });
+        BatchSource.lazy(() -> new StatementRunner(link, limits).runInput(query, types, execution));
   }
 
   @Override

@@ -35,7 +35,7 @@ final class InputRows implements BatchSource {
   @Override
   public @Nullable Batch next() {
     if (rows == null) {
-      rows = runner.runInput(nested.connect(link), input.types(), execution);
+      rows = runner.runInput(nested.start(), input.types(), execution);
     }
     Batch batch = rows.next();
     while (batch == null && followed < input.following().size()) {

@@ -5,16 +5,11 @@ import io.asterism.core.SqlState;
 import io.asterism.core.plan.Query;
 import io.asterism.core.run.Execution;
 import io.asterism.core.sql.Quoting;
-import io.asterism.duckdb.transfer.ArrowFeed;
-import io.asterism.duckdb.transfer.Natives;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.DuckResult;
+import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.transfer.TextRows;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to DuckDB, whose work can be interrupted and whose errors are ours. */
@@ -24,40 +19,30 @@ final class Link implements AutoCloseable {
 
   /** Something done with the connection. */
   interface Action<T extends @Nullable Object> {
-    T run(DuckDBConnection connection) throws SQLException;
+    T run(DuckConnection connection);
   }
 
-  private final DuckDBConnection connection;
+  private final DuckConnection connection;
   private final @Nullable Confinement confinement;
   private final Breakdown breakdown;
   private @Nullable Action<?> running;
   private boolean killed;
   private volatile boolean hadError;
 
-  /** Opens a connection beside another. */
-  Link(DuckDBConnection other, @Nullable Confinement confinement, Breakdown breakdown) {
+  /** Takes over a new connection. */
+  Link(DuckConnection connection, @Nullable Confinement confinement, Breakdown breakdown) {
+    this.connection = connection;
     this.confinement = confinement;
     this.breakdown = breakdown;
-    try {
-      connection = other.duplicate();
-    } catch (SQLException e) {
-      throw breakdown.judge(EngineErrors.translate(e));
-    }
   }
 
-  /** Opens another connection with this one's settings and variables, but not its search path. */
-  Link duplicate() {
-    return new Link(connection, confinement, breakdown);
-  }
-
-  /** Runs a statement of our own that is quick, and must not be cancelled halfway. */
+  /** Runs statements of our own that are quick, and must not be cancelled halfway. */
   void run(String sql) {
     var unused =
         use(
             connection -> {
-              try (Statement statement = connection.createStatement()) {
-                return statement.execute(sql);
-              }
+              connection.run(sql);
+              return true;
             });
   }
 
@@ -65,19 +50,9 @@ final class Link implements AutoCloseable {
     breakdown.check();
     try {
       return action.run(connection);
-    } catch (SQLException e) {
+    } catch (EngineException e) {
       throw breakdown.judge(EngineErrors.translate(e));
     }
-  }
-
-  /** Makes a feed a temporary view, which must be gone before the feed is closed. */
-  void register(ArrowFeed feed, String view) {
-    var unused =
-        use(
-            connection -> {
-              feed.registerAs(view, connection);
-              return true;
-            });
   }
 
   /** Throws if a confinement forbids SQL that has any of a user's text in it. */
@@ -107,24 +82,10 @@ final class Link implements AutoCloseable {
         query,
         execution,
         connection -> {
-          try (Statement statement = connection.createStatement();
-              ResultSet result = statement.executeQuery(query.sql())) {
-            return textOf(result, text -> Objects.requireNonNullElse(text, ""));
+          try (DuckResult result = connection.execute(query.sql())) {
+            return TextRows.of(result);
           }
         });
-  }
-
-  static <T extends @Nullable String> List<List<T>> textOf(
-      ResultSet result, Function<@Nullable String, T> convert) throws SQLException {
-    List<List<T>> rows = new ArrayList<>();
-    while (result.next()) {
-      List<T> row = new ArrayList<>();
-      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-        row.add(convert.apply(result.getString(i)));
-      }
-      rows.add(row);
-    }
-    return rows;
   }
 
   /**
@@ -175,7 +136,7 @@ final class Link implements AutoCloseable {
       }
       execution.onCancel(interrupt);
       return action.run(connection);
-    } catch (SQLException e) {
+    } catch (EngineException e) {
       hadError = true;
       throw execution.rootOf(breakdown.judge(EngineErrors.translate(e, query)));
     } finally {
@@ -209,7 +170,7 @@ final class Link implements AutoCloseable {
   private synchronized boolean insist(Action<?> action, long attempts) {
     try {
       for (long i = 0; i < attempts && action.equals(running); i++) {
-        Natives.interrupt(connection);
+        connection.interrupt();
         wait(MILLIS_BETWEEN_ATTEMPTS);
       }
     } catch (InterruptedException e) {
@@ -220,10 +181,14 @@ final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
+    // Another thread may still be inside the engine, with the handle that is about to be freed.
+    Action<?> unfinished;
+    synchronized (this) {
+      killed = true;
+      unfinished = running;
+    }
+    if (unfinished == null || insist(unfinished, Long.MAX_VALUE)) {
       connection.close();
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
     }
   }
 }

@@ -8,9 +8,12 @@ import io.asterism.api.SqlType;
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.sql.Quoting;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.Field;
+import io.asterism.duckdb.capi.TableFunction;
+import io.asterism.duckdb.capi.TableFunctions;
 import io.asterism.duckdb.transfer.Conversions;
-import java.sql.SQLException;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,21 +22,12 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBTableFunction;
-import org.duckdb.DuckDBTableFunctionBindInfo;
-import org.duckdb.DuckDBTableFunctionBuilder;
-import org.duckdb.DuckDBTableFunctionCallInfo;
-import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /**
- * Stands in for a call while the engine describes or explains a query. An Arrow stream cannot: it
- * is not told which columns are wanted, and is always taken for one row. A table function has
- * neither fault, but is too slow to carry the rows themselves.
+ * Stands in for a call while the engine describes or explains a query. The plan then shows which
+ * columns and keys the query needs, before the call's inputs are started.
  */
-final class Placeholders implements DuckDBTableFunction<Integer, Boolean, Boolean> {
+record Placeholders(int call, int columnCount, long estimatedRows) implements TableFunction.Table {
   static final String FUNCTION = "asterism_call";
 
   private static final Pattern COLUMN = Pattern.compile("call(\\d+)_(\\d+|row)");
@@ -47,17 +41,16 @@ final class Placeholders implements DuckDBTableFunction<Integer, Boolean, Boolea
     String filter = "";
   }
 
-  private Placeholders() {}
-
-  static void register(DuckDBConnection connection) throws SQLException {
-    try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
-      builder
-          .withName(FUNCTION)
-          .withParameters(Integer.class, Integer.class, Long.class)
-          .withProjectionPushdown()
-          .withFunction(new Placeholders())
-          .register(connection);
-    }
+  static void register(DuckConnection connection) {
+    TableFunctions.register(
+        connection,
+        FUNCTION,
+        List.of("INTEGER", "USMALLINT", "BIGINT"),
+        arguments ->
+            new Placeholders(
+                Integer.parseInt(arguments.get(0)),
+                Integer.parseInt(arguments.get(1)),
+                Long.parseLong(arguments.get(2))));
   }
 
   /** Returns a subquery with a call's columns, which fails if it is run. */
@@ -101,12 +94,6 @@ final class Placeholders implements DuckDBTableFunction<Integer, Boolean, Boolea
     return step.path("extra_info").path("Function").asText().equalsIgnoreCase(FUNCTION);
   }
 
-  /** Returns a query that gives no rows, but is estimated to give many. */
-  static String padding(int columns, long estimatedRows) {
-    String nulls = String.join(", ", Collections.nCopies(columns, "NULL"));
-    return "SELECT %s FROM %s(0, 0, %s)".formatted(nulls, FUNCTION, estimatedRows);
-  }
-
   /** Finds the placeholders in a plan from {@code EXPLAIN (FORMAT JSON)}, by call number. */
   static Map<Integer, Use> findIn(JsonNode plan) {
     Map<Integer, Use> uses = new HashMap<>();
@@ -137,42 +124,18 @@ final class Placeholders implements DuckDBTableFunction<Integer, Boolean, Boolea
   }
 
   @Override
-  public Integer bind(DuckDBTableFunctionBindInfo info) {
-    int call = info.getParameter(0).getInt();
-    int columns = info.getParameter(1).getInt();
+  public List<Field> columns() {
     // A query that needs no column, such as count(*), is given the first.
-    info.addResultColumn("call" + call + "_row", Boolean.class);
-    for (int i = 0; i < columns; i++) {
-      info.addResultColumn(column(call, i), String.class);
+    List<Field> fields = new ArrayList<>(List.of(new Field("call" + call + "_row", "BOOLEAN")));
+    for (int i = 0; i < columnCount; i++) {
+      fields.add(new Field(column(call, i), "VARCHAR"));
     }
-    info.setCardinality(info.getParameter(2).getLong(), false);
-    return columns;
+    return fields;
   }
 
   @Override
-  public Boolean init(DuckDBTableFunctionInitInfo info) {
-    return true;
-  }
-
-  @Override
-  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) {
-    int columns = info.getBindData();
-    if (columns > 0) {
-      throw new WasRun();
-    }
-    return 0;
-  }
-
-  /** The driver shows the user whatever a table function throws, stack trace and all. */
-  private static final class WasRun extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    WasRun() {
-      super(
-          "a PIVOT over a call needs an IN list here, where its columns must be known before it runs",
-          null,
-          false,
-          false);
-    }
+  public TableFunction.Scanner scan(List<Integer> columns) {
+    throw new IllegalStateException(
+        "a PIVOT over a call needs an IN list here, where its columns must be known before it runs");
   }
 }

@@ -4,9 +4,12 @@ import io.asterism.core.plan.Query;
 import io.asterism.core.run.Execution;
 import io.asterism.core.sql.CreateStatement;
 import io.asterism.core.sql.Explain;
+import io.asterism.core.sql.Quoting;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.SessionCopy;
 import io.asterism.duckdb.grouping.EngineFunctions;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -50,6 +53,8 @@ final class SessionState {
           "SELECT", "FROM", "AS", "CAST", "IN", "ON", "AND", "OR", "NOT", "WHERE", "JOIN", "VALUES",
           "USING", "DECIMAL");
 
+  private static final Set<String> CHANGE_SETTINGS = Set.of("SET", "USE", "PRAGMA", "CALL");
+
   /** Ways to list temporary objects, or to read one without naming it. */
   private static final Pattern CATALOG_READERS =
       Pattern.compile(
@@ -64,6 +69,8 @@ final class SessionState {
   private final Database database;
   private final Set<String> temporaryNames = new HashSet<>();
   private boolean seeded;
+  private boolean hasSetAnything;
+  private @Nullable List<String> changedSettings;
   private long version = -1;
   private long generation;
   private @Nullable Options options;
@@ -90,12 +97,14 @@ final class SessionState {
     if (!temporaryNames.isEmpty() && tokens.match(tokens.size() - 3, "RENAME", "TO")) {
       temporaryNames.add(tokens.get(tokens.size() - 1).folded());
     }
+    hasSetAnything |= CHANGE_SETTINGS.contains(tokens.get(0).keyword());
     seeded |= tokens.list().stream().anyMatch(token -> token.is("setseed"));
   }
 
   void forget() {
     generation++;
     options = null;
+    changedSettings = null;
     views = null;
     functions = null;
   }
@@ -123,6 +132,37 @@ final class SessionState {
               TimeZone.getTimeZone(row.get(0)).toZoneId(), row.get(1), row.get(2), row.get(3));
     }
     return options;
+  }
+
+  /** Gives a new connection, within a transaction, this session's settings and variables. */
+  void copyTo(Link other, Execution execution) {
+    if (!hasSetAnything) {
+      return;
+    }
+    forgetIfStale();
+    List<List<String>> variables =
+        link.ask(Query.of("SELECT name FROM duckdb_variables()"), execution);
+    var unused = link.use(from -> other.use(to -> copy(from, to, variables)));
+  }
+
+  private boolean copy(DuckConnection from, DuckConnection to, List<List<String>> variables) {
+    if (changedSettings == null) {
+      // The schema is the first entry of the search path, and setting it would drop the others.
+      changedSettings =
+          SessionCopy.changedSettings(from, to).stream()
+              .filter(it -> !it.equals("schema"))
+              .toList();
+    }
+    changedSettings.forEach(name -> SessionCopy.copySetting(name, from, to));
+    for (List<String> variable : variables) {
+      String name = variable.get(0);
+      SessionCopy.copyValue(
+          "SELECT getvariable(" + Quoting.string(name) + ")",
+          from,
+          "SET VARIABLE " + Quoting.name(name) + " = $1",
+          to);
+    }
+    return true;
   }
 
   EngineFunctions functions(Execution execution) {

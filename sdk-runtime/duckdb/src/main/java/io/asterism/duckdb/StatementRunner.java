@@ -1,7 +1,5 @@
 package io.asterism.duckdb;
 
-import static java.util.stream.Collectors.joining;
-
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.core.QueryException;
@@ -14,45 +12,33 @@ import io.asterism.core.engine.Result;
 import io.asterism.core.engine.Signature;
 import io.asterism.core.plan.Query;
 import io.asterism.core.run.Execution;
+import io.asterism.core.sql.TypedValue;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.DuckResult;
+import io.asterism.duckdb.capi.Field;
+import io.asterism.duckdb.capi.PreparedQuery;
 import io.asterism.duckdb.transfer.ChunkReader;
 import io.asterism.duckdb.transfer.Conversions;
 import io.asterism.duckdb.transfer.DuckTypes;
-import java.sql.ParameterMetaData;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.DuckDBResultSetMetaData;
-import org.duckdb.StatementReturnType;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements without holes on one connection, one at a time. */
-final class StatementRunner {
-  /** This near to 1970, no unit of time overflows and no calendar is in doubt. */
-  private static final long ORDINARY_SECONDS = TimeUnit.DAYS.toSeconds(290 * 365);
+final class StatementRunner implements AutoCloseable {
+  /** The columns that the engine describes for a statement that gives no rows. */
+  private static final Set<List<Field>> NO_ROWS =
+      Set.of(List.of(new Field("Count", "BIGINT")), List.of(new Field("Success", "BOOLEAN")));
 
   private final Link link;
   private final BatchLimits limits;
 
-  /**
-   * The last statement with parameters, which a batch or a loop is about to run again. Keeping it
-   * halves the cost of a small statement.
-   */
-  private @Nullable DuckDBPreparedStatement kept;
+  /** The last statement with parameters, which a batch or a loop is about to run again. */
+  private @Nullable PreparedQuery kept;
 
   private String keptSql = "";
   private long keptGeneration;
@@ -73,42 +59,27 @@ final class StatementRunner {
     }
   }
 
-  /** Says whether the driver binds a value exactly; the others must be written as literals. */
+  /** Says whether a value can be bound. The others must be written as literals. */
   static boolean canBind(@Nullable Object value) {
-    return value == null
-        || value instanceof String
-        || value instanceof Number
-        || value instanceof Boolean
-        || value instanceof byte[]
-        || value instanceof UUID
-        || (value instanceof LocalDate date && isOrdinary(date))
-        || (value instanceof LocalDateTime timestamp
-            && isOrdinary(timestamp.toLocalDate())
-            && timestamp.get(ChronoField.NANO_OF_SECOND) % 1000 == 0)
-        || (value instanceof Instant instant
-            && Math.abs(instant.getEpochSecond()) < ORDINARY_SECONDS
-            && instant.getNano() % 1000 == 0);
-  }
-
-  private static boolean isOrdinary(LocalDate date) {
-    return Math.abs(date.toEpochDay()) < TimeUnit.SECONDS.toDays(ORDINARY_SECONDS);
+    return !(value instanceof List || value instanceof TypedValue);
   }
 
   /** Starts the query of an input, whose columns must have the planned types. */
   BatchSource runInput(Query query, List<SqlType> types, Execution execution) {
-    Rows rows =
-        link.work(
-            query,
-            execution,
-            connection -> new Rows(prepare(connection, query, List.of()), query, types, execution));
-    if (!rows.chunks.types().equals(types)) {
-      rows.close();
-      throw new QueryException(
-          SqlState.BAD_QUERY,
-          "an input's types changed from %s to %s while the statement was being planned"
-              .formatted(types, rows.chunks.types()));
-    }
-    return rows;
+    return start(
+        query,
+        List.of(),
+        execution,
+        result -> {
+          List<SqlType> stored = typesOf(columnsOf(result.columns()));
+          if (!Conversions.areExportsOf(stored, types)) {
+            throw new QueryException(
+                SqlState.BAD_QUERY,
+                "an input's types changed from %s to %s while the statement was being planned"
+                    .formatted(types, stored));
+          }
+          return new Rows(new ChunkReader(result, stored, types, limits), query, execution);
+        });
   }
 
   /**
@@ -122,194 +93,131 @@ final class StatementRunner {
 
   private Result runAsWritten(
       Query query, boolean isQuery, List<@Nullable Object> parameters, Execution execution) {
-    DuckDBPreparedStatement statement =
-        link.work(query, execution, connection -> prepare(connection, query, parameters));
-    DuckDBResultSetMetaData shape =
-        link.use(unused -> (DuckDBResultSetMetaData) statement.getMetaData());
-    List<ColumnDefinition> columns =
-        link.work(
+    Result started =
+        start(
             query,
+            parameters,
             execution,
-            connection ->
-                isQuery && isDeferred(shape)
-                    ? describe(connection, query, parameters)
-                    : columnsOf(shape));
-    List<SqlType> types = columns.stream().map(ColumnDefinition::type).toList();
-    boolean needsCasts = types.stream().anyMatch(Conversions::needsCast);
-    if (shape.getReturnType() != StatementReturnType.QUERY_RESULT || (needsCasts && !isQuery)) {
-      return link.work(query, execution, unused -> runWhole(statement));
-    }
-    Query readable = needsCasts ? withCasts(query, columns) : query;
-    Rows rows =
-        link.work(
-            readable,
-            execution,
-            connection -> {
-              if (needsCasts) {
-                release(statement);
+            result -> {
+              DuckResult.Kind kind = result.kind();
+              if (kind != DuckResult.Kind.ROWS) {
+                try (result) {
+                  long changed = result.drain();
+                  return Result.ofCount(kind == DuckResult.Kind.COUNT ? changed : -1);
+                }
               }
-              return new Rows(
-                  needsCasts ? prepare(connection, readable, parameters) : statement,
-                  readable,
-                  types,
-                  execution);
+              List<ColumnDefinition> columns = columnsOf(result.columns());
+              List<SqlType> types = typesOf(columns);
+              Rows rows = new Rows(new ChunkReader(result, types, types, limits), query, execution);
+              return new Result(columns, rows, -1, ZoneOffset.UTC);
             });
-    List<ColumnDefinition> actual = new ArrayList<>();
-    rows.chunks
-        .types()
-        .forEach(type -> actual.add(new ColumnDefinition(columns.get(actual.size()).name(), type)));
-    if (isQuery) {
-      return new Result(actual, rows, -1, ZoneOffset.UTC);
+    if (isQuery || !started.hasRows()) {
+      return started;
     }
-    try (rows) {
-      return new Result(actual, Spool.of(rows, limits).readOnce(), -1, ZoneOffset.UTC);
+    try (BatchSource rows = started.rows()) {
+      return started.withRows(Spool.of(rows, limits).readOnce());
     }
   }
 
-  /** Prepares a statement to learn what it takes and gives. */
-  Signature signature(Query query, Execution execution) {
-    link.checkAllowed(query, List.of());
+  /** Starts a statement, and gives its result to a reader, which must close it unless it throws. */
+  private <T> T start(
+      Query query,
+      List<@Nullable Object> parameters,
+      Execution execution,
+      Function<DuckResult, T> reader) {
+    link.checkAllowed(query, parameters);
     return link.work(
         query,
         execution,
         connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
-            Map<Integer, SqlType> types = new HashMap<>();
-            ParameterMetaData parameters = statement.getParameterMetaData();
-            for (int i = 1; i <= parameters.getParameterCount(); i++) {
-              types.put(i, DuckTypes.parse(parameters.getParameterTypeName(i)));
-            }
-            types.values().removeIf(type -> type.getKind() == SqlType.Kind.OTHER);
-            DuckDBResultSetMetaData shape = (DuckDBResultSetMetaData) statement.getMetaData();
-            boolean known =
-                shape.getReturnType() == StatementReturnType.QUERY_RESULT && !isDeferred(shape);
-            return new Signature(types, known ? columnsOf(shape) : List.of());
+          DuckResult result =
+              parameters.isEmpty()
+                  ? connection.execute(query.sql())
+                  : prepared(connection, query.sql()).execute(parameters);
+          try {
+            return reader.apply(result);
+          } catch (RuntimeException | Error e) {
+            result.close();
+            throw e;
           }
         });
   }
 
-  /** The engine binds a PIVOT, or a statement whose types depend on parameters, only as it runs. */
-  private static boolean isDeferred(ResultSetMetaData shape) throws SQLException {
-    return shape.getColumnTypeName(1).equals("UNKNOWN");
-  }
-
-  private static List<ColumnDefinition> describe(
-      DuckDBConnection connection, Query query, List<@Nullable Object> parameters)
-      throws SQLException {
-    try (PreparedStatement describe = connection.prepareStatement("DESCRIBE " + query.sql())) {
-      bind(describe, parameters);
-      return Describer.columnsOf(Link.textOf(describe.executeQuery(), String::valueOf));
+  private PreparedQuery prepared(DuckConnection connection, String sql) {
+    if (kept == null || !sql.equals(keptSql)) {
+      close();
+      kept = connection.prepare(sql);
+      keptSql = sql;
     }
+    return kept;
   }
 
-  private static void bind(PreparedStatement statement, List<@Nullable Object> parameters)
-      throws SQLException {
-    for (int i = 0; i < parameters.size(); i++) {
-      Object value = parameters.get(i);
-      statement.setObject(
-          i + 1, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
-    }
-  }
-
-  private static List<ColumnDefinition> columnsOf(ResultSetMetaData shape) throws SQLException {
-    List<ColumnDefinition> columns = new ArrayList<>();
-    for (int i = 1; i <= shape.getColumnCount(); i++) {
-      columns.add(
-          new ColumnDefinition(
-              shape.getColumnName(i), DuckTypes.parse(shape.getColumnTypeName(i))));
-    }
-    return columns;
-  }
-
-  private static Query withCasts(Query query, List<ColumnDefinition> columns) {
-    String select =
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> Conversions.readable("#" + (i + 1), columns.get(i).type()))
-            .collect(joining(", "));
-    return Query.of("SELECT " + select + " FROM (", query, ")");
-  }
-
-  /** Runs a statement that gives a count, or rows that cannot be cast and so come as text. */
-  private Result runWhole(DuckDBPreparedStatement statement) throws SQLException {
-    try {
-      if (!statement.execute()) {
-        return Result.ofCount(statement.getLargeUpdateCount());
+  /** Binds a statement to learn what it takes and gives. */
+  Signature signature(Query query, Execution execution) {
+    link.checkAllowed(query, List.of());
+    DuckConnection.Description described =
+        link.work(query, execution, connection -> connection.describe(query.sql()));
+    Map<Integer, SqlType> types = new HashMap<>();
+    for (Field parameter : described.parameters()) {
+      SqlType type = DuckTypes.parse(parameter.type());
+      if (parameter.name().matches("\\d{1,9}") && type.getKind() != SqlType.Kind.OTHER) {
+        types.put(Integer.valueOf(parameter.name()), type);
       }
-      ResultSet rows = statement.getResultSet();
-      List<ColumnDefinition> asText =
-          columnsOf(rows.getMetaData()).stream()
-              .map(
-                  column ->
-                      new ColumnDefinition(
-                          column.name(),
-                          SqlType.varchar().asEngineType(column.type().getName(), 0)))
-              .toList();
-      Batch batch = Batch.of(asText, Link.textOf(rows, text -> text));
-      return new Result(asText, BatchSource.of(List.of(batch)), -1, ZoneOffset.UTC);
-    } finally {
-      release(statement);
     }
+    // The engine binds a statement whose columns depend on its parameters only as it runs.
+    boolean known =
+        !NO_ROWS.contains(described.columns())
+            && described.columns().stream().noneMatch(column -> column.type().equals("UNKNOWN"));
+    return new Signature(types, known ? columnsOf(described.columns()) : List.of());
   }
 
-  private DuckDBPreparedStatement prepare(
-      DuckDBConnection connection, Query query, List<@Nullable Object> parameters)
-      throws SQLException {
-    link.checkAllowed(query, parameters);
-    String sql = query.sql();
-    DuckDBPreparedStatement statement = kept;
-    if (statement == null || statement.isClosed() || !sql.equals(keptSql)) {
+  private static List<ColumnDefinition> columnsOf(List<Field> fields) {
+    return fields.stream()
+        .map(field -> new ColumnDefinition(field.name(), DuckTypes.parse(field.type())))
+        .toList();
+  }
+
+  private static List<SqlType> typesOf(List<ColumnDefinition> columns) {
+    return columns.stream().map(ColumnDefinition::type).toList();
+  }
+
+  /** Releases the kept statement, which would keep its connection and database alive. */
+  @Override
+  public void close() {
+    if (kept != null) {
+      kept.close();
       kept = null;
-      if (statement != null) {
-        statement.close();
-      }
-      statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
-    }
-    kept = parameters.isEmpty() ? null : statement;
-    keptSql = sql;
-    bind(statement, parameters);
-    return statement;
-  }
-
-  private void release(DuckDBPreparedStatement statement) throws SQLException {
-    if (!statement.equals(kept)) {
-      statement.close();
     }
   }
 
   /** The rows of a running query. */
   private final class Rows implements BatchSource {
-    private final DuckDBPreparedStatement statement;
+    private final ChunkReader chunks;
     private final Query query;
     private final Execution execution;
-    private final ChunkReader chunks;
 
-    Rows(DuckDBPreparedStatement statement, Query query, List<SqlType> types, Execution execution)
-        throws SQLException {
-      this.statement = statement;
+    Rows(ChunkReader chunks, Query query, Execution execution) {
+      this.chunks = chunks;
       this.query = query;
       this.execution = execution;
-      try {
-        chunks = new ChunkReader(statement.query(), types, limits);
-      } catch (SQLException | RuntimeException e) {
-        statement.close();
-        throw e;
-      }
     }
 
     @Override
     public @Nullable Batch next() {
-      return link.<@Nullable Batch>work(query, execution, unused -> chunks.next());
+      return link.<@Nullable Batch>work(
+          query,
+          execution,
+          unused -> {
+            synchronized (this) {
+              return chunks.next();
+            }
+          });
     }
 
+    /** It waits for a read on another thread, whose memory it is about to free. */
     @Override
-    public void close() {
-      var unused =
-          link.use(
-              connection -> {
-                chunks.close();
-                release(statement);
-                return true;
-              });
+    public synchronized void close() {
+      chunks.close();
     }
   }
 }

@@ -15,10 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the manual's example as a program of its own, which has no logging provider. */
+/** Runs the manual's example as a program of its own. */
 class EmbeddingTest {
-  private static final String OPENS = "--add-opens=java.base/java.nio=ALL-UNNAMED";
-
   @TempDir Path folder;
 
   private record Exit(int status, String output) {}
@@ -28,17 +26,18 @@ class EmbeddingTest {
     return manual.split("```" + language + "\n", 2)[1].split("```", 2)[0];
   }
 
-  private Exit runExample(String... flags) throws Exception {
+  private Exit runExample(String... jarsInFront) throws Exception {
     Path source = Files.writeString(folder.resolve("Example.java"), block("java"));
     String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .filter(entry -> !entry.contains("slf4j-nop") && !entry.endsWith("test-classes"))
+        Stream.concat(
+                Stream.of(jarsInFront),
+                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)))
+            .filter(entry -> !entry.endsWith("test-classes"))
             .collect(Collectors.joining(File.pathSeparator));
-    List<String> command = new ArrayList<>(List.of(flags));
-    command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     if (Runtime.version().feature() >= 24) {
-      command.addAll(
-          List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+      command.add("--enable-native-access=ALL-UNNAMED");
     }
     command.addAll(List.of("-Dasterism.home=" + folder, "-cp", classPath, source.toString()));
     Path output = folder.resolve("output");
@@ -60,16 +59,23 @@ class EmbeddingTest {
 
   @Test
   void theExamplePrintsItsRowsAndNothingElseAndExits() throws Exception {
-    Exit exit = runExample(OPENS);
+    Exit exit = runExample();
     assertThat(exit.output()).isEqualToNormalizingNewlines(block("text"));
     assertThat(exit.status()).isZero();
   }
 
   @Test
-  void withoutTheFlagOneSentenceNamesIt() throws Exception {
-    Exit exit = runExample();
+  void withAnotherLibraryOneSentenceNamesTheDriverThatIsNeeded() throws Exception {
+    // Like the library of an older driver, this one loads but lacks version 2 of the C API.
+    Path older = Files.createDirectory(folder.resolve("older"));
+    Path library = Path.of(System.getProperty("java.home"), "lib", System.mapLibraryName("zip"));
+    for (String platform : List.of("linux_amd64", "linux_arm64", "macos_arm64")) {
+      Files.copy(library, older.resolve("libduckdb_java.so_" + platform));
+    }
+    Exit exit = runExample(older.toString());
     assertThat(exit.output().lines().findFirst().orElseThrow())
-        .endsWith("SQLNonTransientConnectionException: Asterism needs the JVM flag " + OPENS + ".");
+        .contains(
+            "SQLNonTransientConnectionException", "Asterism needs org.duckdb:duckdb_jdbc 2.0.0.1");
     assertThat(exit.status()).isNotZero();
   }
 }

@@ -15,7 +15,6 @@ public record JdbcProgram(String url, String heap, List<String> before, String s
   /** With {@link #DEFAULT_HEAP}, the options that {@code bin/act} gives its JVM. */
   static final List<String> LAUNCHER_OPTIONS =
       List.of(
-          "--add-opens=java.base/java.nio=ALL-UNNAMED",
           "-Dsun.misc.unsafe.memory.access=allow",
           "-Xlog:disable",
           "-XX:-UsePerfData",

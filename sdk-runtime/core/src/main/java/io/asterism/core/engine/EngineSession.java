@@ -77,8 +77,13 @@ public interface EngineSession extends AutoCloseable {
     return false;
   }
 
-  /** Returns the engine's account of its tables and types. */
+  /** Returns the answers to those methods of JDBC's metadata that have no {@link #catalogQuery}. */
   DatabaseMetaData metaData();
+
+  /** Returns the query that answers a method of JDBC's metadata, if it depends on the database. */
+  default Optional<String> catalogQuery(String method, List<@Nullable Object> arguments) {
+    return Optional.empty();
+  }
 
   @Override
   void close();

@@ -27,6 +27,7 @@ import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -225,10 +226,14 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Runs something against the engine's metadata, which uses the connection. */
-  public synchronized <T> T withMetaData(Function<DatabaseMetaData, T> reader) {
-    begin(new Execution());
-    return reader.apply(engine.metaData());
+  /** Returns the query that answers a method of JDBC's metadata, if it depends on the database. */
+  public Optional<String> catalogQuery(String method, List<@Nullable Object> arguments) {
+    return engine.catalogQuery(method, arguments);
+  }
+
+  /** Returns the answers to the other methods. */
+  public DatabaseMetaData metaData() {
+    return engine.metaData();
   }
 
   /** Returns the time zone in which the engine reads a timestamp that has none. */

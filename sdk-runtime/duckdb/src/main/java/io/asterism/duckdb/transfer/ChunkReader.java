@@ -5,80 +5,58 @@ import io.asterism.core.data.Batch;
 import io.asterism.core.data.BatchLimits;
 import io.asterism.core.data.Column;
 import io.asterism.core.data.Layout;
-import java.nio.ByteBuffer;
-import java.sql.SQLException;
-import java.util.ArrayList;
+import io.asterism.duckdb.capi.Chunk;
+import io.asterism.duckdb.capi.DuckResult;
+import io.asterism.duckdb.capi.Vector;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.duckdb.DuckDBChunkedResult;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a streaming result as batches. */
 public final class ChunkReader implements AutoCloseable {
-  private final DuckDBChunkedResult result;
-  private final List<VectorReader> readers = new ArrayList<>();
+  private final DuckResult result;
+  private final List<SqlType> stored;
   private final List<SqlType> types;
+  private final List<VectorReader> readers;
+  private final Vector[] vectors;
   private final int mostRows;
   private final int mostBytes;
   private final int bytesPerColumn;
-  private @Nullable ByteBuffer chunk;
-  private int chunkRows;
+  private @Nullable Chunk chunk;
   private int nextRow;
   private Column[] previous = {};
 
-  /** Takes over a result, whose columns are expected to have these types. */
-  public ChunkReader(DuckDBChunkedResult result, List<SqlType> expected, BatchLimits limits)
-      throws SQLException {
+  /**
+   * Takes over a result, and reads its first rows, so that an early error comes at once.
+   *
+   * @param stored the types of the result's columns, by which their memory is read
+   * @param types those of the batches' columns, which have the same layouts
+   */
+  public ChunkReader(
+      DuckResult result, List<SqlType> stored, List<SqlType> types, BatchLimits limits) {
     this.result = result;
-    types = new ArrayList<>(expected);
-    mostRows = limits.batchRows(expected.size());
-    mostBytes = limits.batchBytes(expected.size());
-    long ofAnySize = expected.stream().filter(type -> Layout.of(type) != Layout.LONG).count();
+    this.stored = stored;
+    this.types = types;
+    readers = stored.stream().map(Conversions::readableType).map(VectorReader::new).toList();
+    vectors = new Vector[types.size()];
+    mostRows = limits.batchRows(types.size());
+    mostBytes = limits.batchBytes(types.size());
+    long ofAnySize = types.stream().filter(type -> Layout.of(type) != Layout.LONG).count();
     bytesPerColumn = (int) (mostBytes / Math.max(1, ofAnySize));
-    if (result.columnCount() != expected.size()) {
-      throw new SQLException("the query's columns changed while it was being prepared");
-    }
     fetch();
-    for (int i = 0; chunk != null && i < types.size(); i++) {
-      readers.add(new VectorReader(Natives.vector(chunk, i)));
-      if (!isStoredAs(expected.get(i), readers.get(i).type())) {
-        types.set(i, readers.get(i).type());
-      }
-    }
   }
 
-  /** Returns the expected types, except where the rows turned out to have others. */
-  public List<SqlType> types() {
-    return types;
-  }
-
-  private static boolean isStoredAs(SqlType expected, SqlType actual) {
-    int fields = expected.getFields().size();
-    if (fields > 0) {
-      return expected.getKind() == actual.getKind()
-          && actual.getFields().size() == fields
-          && IntStream.range(0, fields)
-              .allMatch(
-                  i ->
-                      isStoredAs(
-                          expected.getFields().get(i).type(), actual.getFields().get(i).type()));
-    }
-    return actual.getKind() == SqlType.Kind.VARCHAR
-        ? expected.getKind() == SqlType.Kind.VARCHAR || expected.getKind() == SqlType.Kind.OTHER
-        : expected.equals(actual);
-  }
-
-  private void fetch() throws SQLException {
-    do {
-      releaseChunk();
-      chunk = Natives.fetch(result);
-      chunkRows = chunk == null ? 0 : Natives.size(chunk);
-    } while (chunk != null && chunkRows == 0);
+  private void fetch() {
+    releaseChunk();
     nextRow = 0;
+    chunk = result.fetch();
+    for (int i = 0; chunk != null && i < vectors.length; i++) {
+      SqlType type = readers.get(i).type();
+      vectors[i] = type.equals(stored.get(i)) ? chunk.vector(i) : chunk.cast(i, type.getName());
+    }
   }
 
-  public @Nullable Batch next() throws SQLException {
+  public @Nullable Batch next() {
     if (chunk == null) {
       return null;
     }
@@ -89,10 +67,8 @@ public final class ChunkReader implements AutoCloseable {
     int rows = 0;
     long bytes = 0;
     while (chunk != null && rows < mostRows && bytes < mostBytes) {
-      int end = Math.min(chunkRows, nextRow + mostRows - rows);
-      ByteBuffer[] vectors = new ByteBuffer[columns.length];
+      int end = Math.min(chunk.size(), nextRow + mostRows - rows);
       for (int i = 0; i < columns.length; i++) {
-        vectors[i] = Natives.vector(chunk, i);
         end = readers.get(i).endWithin(vectors[i], nextRow, end, bytesPerColumn);
       }
       for (int i = 0; i < columns.length; i++) {
@@ -101,7 +77,7 @@ public final class ChunkReader implements AutoCloseable {
       }
       rows += end - nextRow;
       nextRow = end;
-      if (nextRow == chunkRows) {
+      if (nextRow == chunk.size()) {
         fetch();
       }
     }
@@ -110,13 +86,13 @@ public final class ChunkReader implements AutoCloseable {
 
   private void releaseChunk() {
     if (chunk != null) {
-      Natives.destroyChunk(chunk);
+      chunk.close();
       chunk = null;
     }
   }
 
   @Override
-  public void close() throws SQLException {
+  public void close() {
     releaseChunk();
     result.close();
   }

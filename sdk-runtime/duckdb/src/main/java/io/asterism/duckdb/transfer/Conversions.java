@@ -14,15 +14,11 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** The SQL on either side of a transfer that makes every type come back as it went in. */
 public final class Conversions {
   private Conversions() {}
-
-  /** Says whether values of a type must be cast before they can be read from a chunk. */
-  public static boolean needsCast(SqlType type) {
-    return DuckTypes.contains(type, Conversions::travelsAsText);
-  }
 
   private static boolean travelsAsText(SqlType type) {
     return type.getKind() == Kind.OTHER
@@ -33,9 +29,26 @@ public final class Conversions {
     return type.getName().equals("VARIANT");
   }
 
-  /** Returns SQL that makes a value readable from a chunk, for showing it. */
-  public static String readable(String value, SqlType type) {
-    return needsCast(type) ? "CAST(" + value + " AS " + withText(type).getName() + ")" : value;
+  /** Says whether a result's types are those that {@link #exported} gives to the planned ones. */
+  public static boolean areExportsOf(List<SqlType> actual, List<SqlType> planned) {
+    return actual.size() == planned.size()
+        && IntStream.range(0, actual.size())
+            .allMatch(i -> isExportOf(actual.get(i), planned.get(i)));
+  }
+
+  private static boolean isExportOf(SqlType actual, SqlType planned) {
+    if (planned.getFields().isEmpty()) {
+      return DuckTypes.written(actual).equals(DuckTypes.written(planned));
+    }
+    return actual.getKind() == planned.getKind()
+        && areExportsOf(
+            actual.getFields().stream().map(ColumnDefinition::type).toList(),
+            planned.getFields().stream().map(ColumnDefinition::type).toList());
+  }
+
+  /** Returns the type to which a vector is cast before it is read: text, for what has no layout. */
+  static SqlType readableType(SqlType type) {
+    return DuckTypes.contains(type, Conversions::travelsAsText) ? withText(type) : type;
   }
 
   private static SqlType withText(SqlType type) {
@@ -46,7 +59,7 @@ public final class Conversions {
         type, type.getFields().stream().map(field -> withText(field.type())).toList());
   }
 
-  /** As {@link #readable}, but in a form that {@link #restored} undoes. */
+  /** Returns SQL that gives a value in a form that {@link #restored} undoes. */
   public static String exported(String value, SqlType type) {
     // A variant's text does not say what type it holds, so it travels in Parquet's encoding.
     String encoded =
@@ -57,20 +70,17 @@ public final class Conversions {
     } else if (DuckTypes.contains(type, Conversions::isVariant)) {
       throw unsupported("a VARIANT inside " + type + " cannot go through a function");
     }
-    return readable(value, type);
+    return value;
   }
 
-  /** Returns SQL that gives a column of an Arrow stream its real type. */
+  /** Returns SQL that gives a column of a {@link RowFeed} its real type. */
   public static String restored(String value, SqlType type) {
     if (isVariant(type)) {
       return "variant_bytes_to_variant(unhex(" + value + "))";
     }
-    String interval =
-        "(to_months(%1$s['months']) + to_days(%1$s['days']) + to_microseconds(%1$s['micros']))";
-    Rebuilder intervals =
-        new Rebuilder(
-            leaf -> leaf.getKind() == Kind.INTERVAL, (sql, leaf) -> interval.formatted(sql), true);
-    return cast(intervals.rebuild(value, type, 0), type);
+    // No cast makes a map from a list, and this way the engine checks its keys.
+    return cast(
+        new Rebuilder(Values::isMap, (sql, leaf) -> sql, true).rebuild(value, type, 0), type);
   }
 
   public static boolean canRestore(SqlType type) {
@@ -146,10 +156,10 @@ public final class Conversions {
   /**
    * Writes SQL that rebuilds a value, changing the values inside it whose types pass a test.
    *
-   * @param fromArrow whether the value still has a struct in place of each union
+   * @param asWritten whether the value still has structs and lists in place of unions and maps
    */
   private record Rebuilder(
-      Predicate<SqlType> test, BiFunction<String, SqlType, String> change, boolean fromArrow) {
+      Predicate<SqlType> test, BiFunction<String, SqlType, String> change, boolean asWritten) {
     String rebuild(String value, SqlType type, int depth) {
       if (!DuckTypes.contains(type, test)) {
         return value;
@@ -158,7 +168,7 @@ public final class Conversions {
       } else if (type.getKind() == Kind.ARRAY) {
         String element = "asterism_element_" + depth;
         String changed = rebuild(element, type.getElementType(), depth + 1);
-        String list = Values.isMap(type) ? "map_entries(" + value + ")" : value;
+        String list = Values.isMap(type) && !asWritten ? "map_entries(" + value + ")" : value;
         String mapped = "list_transform(%s, lambda %s: %s)".formatted(list, element, changed);
         return Values.isMap(type) ? "map_from_entries(" + mapped + ")" : mapped;
       }
@@ -174,7 +184,7 @@ public final class Conversions {
     }
 
     private String extract(String value, SqlType type, int field) {
-      if (fromArrow || !Values.isUnion(type)) {
+      if (asWritten || !Values.isUnion(type)) {
         return "struct_extract_at(" + value + ", " + (field + 1) + ")";
       }
       String name = Quoting.string(type.getFields().get(field).name());

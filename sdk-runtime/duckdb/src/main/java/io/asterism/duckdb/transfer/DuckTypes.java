@@ -4,54 +4,48 @@ import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
+import io.asterism.core.data.Numbers;
 import io.asterism.core.data.Values;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** DuckDB's types, as the API sees them. */
 public final class DuckTypes {
-  /** The types without parameters that are read straight from a vector, by their id. */
-  private static final Map<Integer, SqlType> SIMPLE =
-      Map.ofEntries(
-          Map.entry(TypeId.BOOLEAN, SqlType.bool()),
-          Map.entry(TypeId.TINYINT, SqlType.tinyint()),
-          Map.entry(TypeId.SMALLINT, SqlType.smallint()),
-          Map.entry(TypeId.INTEGER, SqlType.integer()),
-          Map.entry(TypeId.BIGINT, SqlType.bigint()),
-          Map.entry(TypeId.UTINYINT, SqlType.smallint().asEngineType("UTINYINT", 0)),
-          Map.entry(TypeId.USMALLINT, SqlType.integer().asEngineType("USMALLINT", 0)),
-          Map.entry(TypeId.UINTEGER, SqlType.bigint().asEngineType("UINTEGER", 0)),
-          Map.entry(TypeId.UBIGINT, SqlType.decimal(20, 0).asEngineType("UBIGINT", 0)),
-          Map.entry(TypeId.HUGEINT, SqlType.decimal(38, 0).asEngineType("HUGEINT", 0)),
-          Map.entry(TypeId.FLOAT, SqlType.real()),
-          Map.entry(TypeId.DOUBLE, SqlType.doublePrecision()),
-          Map.entry(TypeId.VARCHAR, SqlType.varchar()),
-          Map.entry(TypeId.BLOB, SqlType.bytea()),
-          Map.entry(TypeId.DATE, SqlType.date()),
-          Map.entry(TypeId.TIME, SqlType.time()),
-          Map.entry(TypeId.TIMESTAMP, SqlType.timestamp()),
-          Map.entry(TypeId.TIMESTAMP_S, SqlType.timestamp().asEngineType("TIMESTAMP_S", 0)),
-          Map.entry(TypeId.TIMESTAMP_MS, SqlType.timestamp().asEngineType("TIMESTAMP_MS", 3)),
-          Map.entry(TypeId.TIMESTAMP_NS, SqlType.timestamp().asEngineType("TIMESTAMP_NS", 9)),
-          Map.entry(TypeId.TIMESTAMP_TZ, SqlType.timestamptz()),
-          Map.entry(TypeId.INTERVAL, SqlType.interval()),
-          Map.entry(TypeId.UUID, SqlType.uuid()),
-          Map.entry(TypeId.NULL, SqlType.integer()));
-
+  /** The types without parameters that are read straight from a vector. */
   private static final Map<String, SqlType> BY_NAME =
-      SIMPLE.values().stream().distinct().collect(Collectors.toMap(SqlType::getName, type -> type));
+      Stream.of(
+              SqlType.bool(),
+              SqlType.tinyint(),
+              SqlType.smallint(),
+              SqlType.integer(),
+              SqlType.bigint(),
+              SqlType.smallint().asEngineType("UTINYINT", 0),
+              SqlType.integer().asEngineType("USMALLINT", 0),
+              SqlType.bigint().asEngineType("UINTEGER", 0),
+              SqlType.decimal(20, 0).asEngineType("UBIGINT", 0),
+              SqlType.decimal(38, 0).asEngineType("HUGEINT", 0),
+              SqlType.real(),
+              SqlType.doublePrecision(),
+              SqlType.varchar(),
+              SqlType.bytea(),
+              SqlType.date(),
+              SqlType.time(),
+              SqlType.timestamp(),
+              SqlType.timestamp().asEngineType("TIMESTAMP_S", 0),
+              SqlType.timestamp().asEngineType("TIMESTAMP_MS", 3),
+              SqlType.timestamp().asEngineType("TIMESTAMP_NS", 9),
+              SqlType.timestamptz(),
+              SqlType.interval(),
+              SqlType.uuid())
+          .collect(Collectors.toMap(SqlType::getName, type -> type));
 
   private DuckTypes() {}
-
-  static Optional<SqlType> simple(int id) {
-    return Optional.ofNullable(SIMPLE.get(id));
-  }
 
   /** Reads a type as DuckDB writes it. */
   public static SqlType parse(String text) {
@@ -114,7 +108,62 @@ public final class DuckTypes {
     }
   }
 
-  static SqlType fixedArray(SqlType list, int size) {
+  /** Returns the size of a fixed-size array, or 0 for any other type. */
+  static int arraySize(SqlType type) {
+    String name = type.getName();
+    return type.getKind() == SqlType.Kind.ARRAY && name.endsWith("]") && !name.endsWith("[]")
+        ? Integer.parseInt(name.substring(name.lastIndexOf('[') + 1, name.length() - 1))
+        : 0;
+  }
+
+  /** Returns the bytes that a vector has for each value of a type that is held in a long. */
+  static int storedWidth(SqlType type) {
+    return switch (type.getName()) {
+      case "UTINYINT" -> Byte.BYTES;
+      case "USMALLINT" -> Short.BYTES;
+      case "UINTEGER" -> Integer.BYTES;
+      default -> writtenWidth(type);
+    };
+  }
+
+  /** As {@link #storedWidth}, for the type's {@link #written} form. */
+  static int writtenWidth(SqlType type) {
+    return switch (type.getKind()) {
+      case BOOLEAN, TINYINT -> Byte.BYTES;
+      case SMALLINT -> type.getName().equals("UTINYINT") ? Byte.BYTES : Short.BYTES;
+      case INTEGER, DATE, REAL -> Integer.BYTES;
+      case DECIMAL ->
+          type.getPrecision() <= 4
+              ? Short.BYTES
+              : type.getPrecision() <= 9 ? Integer.BYTES : Long.BYTES;
+      default -> Long.BYTES;
+    };
+  }
+
+  /**
+   * Returns the type in which a column's values are written to the engine. It is the one whose
+   * vectors look like the column. A cast then gives the real type, and checks what that demands:
+   * the range of an unsigned integer, the size of an array, or the names of an enum.
+   */
+  static SqlType written(SqlType type) {
+    return switch (type.getKind()) {
+      case INTEGER -> SqlType.integer();
+      case BIGINT -> SqlType.bigint();
+      case DECIMAL ->
+          Numbers.isHugeint(type) ? type : SqlType.decimal(type.getPrecision(), type.getScale());
+      case TIMESTAMP -> type.getScale() == 9 ? type : SqlType.timestamp();
+      case VARCHAR, OTHER -> SqlType.varchar();
+      case ARRAY -> SqlType.array(written(type.getElementType()));
+      case STRUCT ->
+          SqlType.struct(
+              type.getFields().stream()
+                  .map(field -> new ColumnDefinition(field.name(), written(field.type())))
+                  .toList());
+      default -> type;
+    };
+  }
+
+  private static SqlType fixedArray(SqlType list, int size) {
     return list.asEngineType(list.getElementType().getName() + "[" + size + "]", 0);
   }
 

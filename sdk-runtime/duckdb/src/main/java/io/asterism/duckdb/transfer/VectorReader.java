@@ -1,79 +1,38 @@
 package io.asterism.duckdb.transfer;
 
-import io.asterism.api.ColumnDefinition;
+import static io.asterism.duckdb.capi.Vector.isValid;
+
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
 import io.asterism.core.data.Column;
 import io.asterism.core.data.Layout;
-import io.asterism.core.data.Values;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import io.asterism.duckdb.capi.Vector;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Copies one column of DuckDB's chunks to the heap. */
 final class VectorReader {
-  /** A string is its length, then either its bytes or a prefix and a pointer. */
-  private static final int STRING_BYTES = 16;
-
-  private static final int LONGEST_INLINE = 12;
-  private static final int LIST_ENTRY_BYTES = 16;
-  private static final VarHandle LONG_IN_BYTES =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
-
-  private final Natives.TypeFacts facts;
-  private final List<VectorReader> children = new ArrayList<>();
   private final SqlType type;
+  private final List<VectorReader> children;
 
-  /** Learns the column's layout from its first vector, since memory is about to be read by it. */
-  VectorReader(ByteBuffer vector) {
-    facts = Natives.typeOf(vector);
-    List<ColumnDefinition> fields = new ArrayList<>();
-    for (String name : facts.fieldNames()) {
-      children.add(new VectorReader(Natives.structChild(vector, children.size())));
-      fields.add(new ColumnDefinition(name, children.get(fields.size()).type));
-    }
-    if (facts.id() == TypeId.LIST || facts.id() == TypeId.MAP || facts.id() == TypeId.ARRAY) {
-      children.add(new VectorReader(elements(vector)));
-    }
-    type =
-        switch (facts.id()) {
-          case TypeId.DECIMAL -> SqlType.decimal(facts.width(), facts.scale());
-          case TypeId.LIST -> SqlType.array(children.get(0).type);
-          case TypeId.ARRAY ->
-              DuckTypes.fixedArray(SqlType.array(children.get(0).type), facts.arraySize());
-          case TypeId.MAP ->
-              Values.mapOf(
-                  children.get(0).children.get(0).type, children.get(0).children.get(1).type);
-          case TypeId.STRUCT -> SqlType.struct(fields);
-          case TypeId.UNION -> DuckTypes.union(fields.subList(1, fields.size()));
-          default ->
-              DuckTypes.simple(facts.id())
-                  .orElseThrow(
-                      () ->
-                          new QueryException(
-                              SqlState.NOT_SUPPORTED,
-                              "a column's type depends on a parameter; add a CAST"));
-        };
+  /** The number of elements in each value of a fixed-size array, and otherwise 0. */
+  private final int arraySize;
+
+  /** Takes the vector's exact type, since memory is about to be read by it. */
+  VectorReader(SqlType type) {
+    this.type = type;
+    children = type.getFields().stream().map(field -> new VectorReader(field.type())).toList();
+    arraySize = DuckTypes.arraySize(type);
   }
 
   SqlType type() {
     return type;
   }
 
-  private ByteBuffer elements(ByteBuffer vector) {
-    return facts.id() == TypeId.ARRAY ? Natives.arrayChild(vector) : Natives.listChild(vector);
-  }
-
   /** Returns how far rows can be read before they pass a size; at least one always can. */
-  int endWithin(ByteBuffer vector, int from, int to, long bytes) {
+  int endWithin(Vector vector, int from, int to, long bytes) {
     int end = to;
     for (long size = size(vector, from, end);
         size > bytes && end > from + 1;
@@ -84,59 +43,49 @@ final class VectorReader {
   }
 
   /** Returns about how much heap some rows will take. */
-  private long size(ByteBuffer vector, int from, int to) {
+  private long size(Vector vector, int from, int to) {
     long size = (long) Long.BYTES * (to - from);
     if (from == to) {
       return size;
     }
     switch (Layout.of(type)) {
       case LONG, WIDE -> {}
-      case BYTES -> size += textBytes(vector, Natives.validity(vector, to), from, to);
+      case BYTES -> size += vector.stringBytes(from, to);
       case LIST -> {
         long[] elementBytes = {0};
         walkLists(
             vector,
-            Natives.validity(vector, to),
+            vector.validity(to),
             from,
             to,
             length -> {},
-            (start, end) -> elementBytes[0] += children.get(0).size(elements(vector), start, end));
+            (start, end) -> elementBytes[0] += children.get(0).size(vector.child(0), start, end));
         size += elementBytes[0];
       }
       case STRUCT -> {
         for (int i = 0; i < children.size(); i++) {
-          size += children.get(i).size(Natives.structChild(vector, i), from, to);
+          size += children.get(i).size(vector.child(i), from, to);
         }
       }
     }
     return size;
   }
 
-  private static long textBytes(
-      ByteBuffer vector, @Nullable ByteBuffer validity, int from, int to) {
-    ByteBuffer data = Natives.data(vector, (long) to * STRING_BYTES);
-    long total = 0;
-    for (int row = from; row < to; row++) {
-      total += isValid(validity, row) ? data.getInt(row * STRING_BYTES) : 0;
-    }
-    return total;
-  }
-
-  void read(ByteBuffer vector, int from, int to, Column column) {
+  void read(Vector vector, int from, int to, Column column) {
     int count = to - from;
     if (count == 0) {
       return;
     }
     column.reserve(count);
-    ByteBuffer validity = Natives.validity(vector, to);
+    ByteBuffer validity = vector.validity(to);
     switch (column.layout()) {
       case LONG -> readLongs(vector, from, to, column.longs(), column.size());
       case WIDE -> readWide(vector, from, to, column.longs(), 2 * column.size());
-      case BYTES -> readStrings(vector, validity, from, to, column);
+      case BYTES -> readStrings(vector, from, to, column);
       case LIST -> readLists(vector, validity, from, to, column);
       case STRUCT -> {
         for (int i = 0; i < children.size(); i++) {
-          children.get(i).read(Natives.structChild(vector, i), from, to, column.child(i));
+          children.get(i).read(vector.child(i), from, to, column.child(i));
         }
       }
     }
@@ -163,23 +112,19 @@ final class VectorReader {
     }
   }
 
-  private static boolean isValid(@Nullable ByteBuffer validity, int row) {
-    return validity == null || (validity.get(row >>> 3) >> (row & 7) & 1) != 0;
-  }
-
-  private void readLongs(ByteBuffer vector, int from, int to, long[] out, int at) {
-    int width = width();
-    ByteBuffer data = Natives.data(vector, (long) to * width);
-    int id = facts.id();
+  private void readLongs(Vector vector, int from, int to, long[] out, int at) {
+    int width = DuckTypes.storedWidth(type);
+    ByteBuffer data = vector.data((long) to * width);
+    String name = type.getName();
     int shift = at - from;
-    if (id == TypeId.FLOAT) {
+    if (type.getKind() == SqlType.Kind.REAL) {
       for (int row = from; row < to; row++) {
         out[shift + row] = Double.doubleToRawLongBits(data.getFloat(row * Float.BYTES));
       }
     } else if (width == Long.BYTES) {
       data.asLongBuffer().get(from, out, at, to - from);
     } else {
-      boolean unsigned = id == TypeId.UTINYINT || id == TypeId.USMALLINT || id == TypeId.UINTEGER;
+      boolean unsigned = name.startsWith("U");
       long mask = unsigned ? (1L << (width * Byte.SIZE)) - 1 : -1;
       for (int row = from; row < to; row++) {
         int value =
@@ -188,61 +133,31 @@ final class VectorReader {
       }
     }
     long microsPerTick =
-        id == TypeId.TIMESTAMP_S ? 1_000_000 : id == TypeId.TIMESTAMP_MS ? 1000 : 1;
+        name.equals("TIMESTAMP_S") ? 1_000_000 : name.equals("TIMESTAMP_MS") ? 1000 : 1;
     for (int i = at; microsPerTick > 1 && i < shift + to; i++) {
       out[i] *= Math.abs(out[i]) == Long.MAX_VALUE ? 1 : microsPerTick;
     }
   }
 
-  private int width() {
-    return switch (facts.id()) {
-      case TypeId.BOOLEAN, TypeId.TINYINT, TypeId.UTINYINT -> 1;
-      case TypeId.SMALLINT, TypeId.USMALLINT -> 2;
-      case TypeId.INTEGER, TypeId.UINTEGER, TypeId.FLOAT, TypeId.DATE, TypeId.NULL -> 4;
-      case TypeId.DECIMAL -> facts.width() <= 4 ? 2 : facts.width() <= 9 ? 4 : 8;
-      default -> 8;
-    };
-  }
-
-  private void readWide(ByteBuffer vector, int from, int to, long[] out, int at) {
-    if (facts.id() == TypeId.UBIGINT) {
-      ByteBuffer data = Natives.data(vector, (long) to * Long.BYTES);
+  private void readWide(Vector vector, int from, int to, long[] out, int at) {
+    if (type.getName().equals("UBIGINT")) {
+      ByteBuffer data = vector.data((long) to * Long.BYTES);
       for (int row = from; row < to; row++) {
         out[at + 2 * (row - from)] = data.getLong(row * Long.BYTES);
       }
     } else {
-      Natives.data(vector, 2L * to * Long.BYTES)
-          .asLongBuffer()
-          .get(2 * from, out, at, 2 * (to - from));
+      vector.data(2L * to * Long.BYTES).asLongBuffer().get(2 * from, out, at, 2 * (to - from));
     }
   }
 
-  private static void readStrings(
-      ByteBuffer vector, @Nullable ByteBuffer validity, int from, int to, Column column) {
-    ByteBuffer data = Natives.data(vector, (long) to * STRING_BYTES);
-    // Short strings are copied as two whole words.
-    column.reserveBytes(textBytes(vector, validity, from, to) + STRING_BYTES);
-    byte[] out = column.bytes();
-    int[] offsets = column.offsets();
-    int next = column.size();
-    int end = offsets[next];
-    for (int row = from; row < to; row++) {
-      int entry = row * STRING_BYTES;
-      int length = isValid(validity, row) ? data.getInt(entry) : 0;
-      if (length <= LONGEST_INLINE) {
-        LONG_IN_BYTES.set(out, end, data.getLong(entry + 4));
-        LONG_IN_BYTES.set(out, end + 4, data.getLong(entry + 8));
-      } else {
-        MemoryUtil.copyFromMemory(data.getLong(entry + 8), out, end, length);
-      }
-      end += length;
-      offsets[++next] = end;
-    }
+  private static void readStrings(Vector vector, int from, int to, Column column) {
+    column.reserveBytes(vector.stringBytes(from, to) + Vector.STRING_BYTES);
+    vector.copyStrings(from, to, column.bytes(), column.offsets(), column.size());
   }
 
   private void readLists(
-      ByteBuffer vector, @Nullable ByteBuffer validity, int from, int to, Column column) {
-    ByteBuffer elements = elements(vector);
+      Vector vector, @Nullable ByteBuffer validity, int from, int to, Column column) {
+    Vector elements = vector.child(0);
     int[] offsets = column.offsets();
     int[] next = {column.size()};
     walkLists(
@@ -260,25 +175,21 @@ final class VectorReader {
 
   /** Gives each list's length, and the places of their elements, as few runs as they make. */
   private void walkLists(
-      ByteBuffer vector,
+      Vector vector,
       @Nullable ByteBuffer validity,
       int from,
       int to,
       IntConsumer lengths,
       RunConsumer runs) {
-    ByteBuffer entries =
-        facts.id() == TypeId.ARRAY ? null : Natives.data(vector, (long) to * LIST_ENTRY_BYTES);
+    ByteBuffer entries = arraySize > 0 ? null : vector.data((long) to * Vector.LIST_BYTES);
     int runStart = 0;
     int runEnd = 0;
     for (int row = from; row < to; row++) {
       int length = 0;
       if (isValid(validity, row)) {
         int start =
-            entries == null
-                ? row * facts.arraySize()
-                : (int) entries.getLong(row * LIST_ENTRY_BYTES);
-        length =
-            entries == null ? facts.arraySize() : (int) entries.getLong(row * LIST_ENTRY_BYTES + 8);
+            entries == null ? row * arraySize : (int) entries.getLong(row * Vector.LIST_BYTES);
+        length = entries == null ? arraySize : (int) entries.getLong(row * Vector.LIST_BYTES + 8);
         if (start != runEnd) {
           runs.accept(runStart, runEnd);
           runStart = start;

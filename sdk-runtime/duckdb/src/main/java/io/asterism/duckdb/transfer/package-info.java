@@ -1,4 +1,4 @@
-/** Moves rows between DuckDB and the heap: out of it as native chunks, into it as Arrow streams. */
+/** Copies rows between DuckDB's vectors and columns on the heap, and converts their types. */
 @NullMarked
 package io.asterism.duckdb.transfer;
 

@@ -1,0 +1,80 @@
+package io.asterism.duckdb.capi;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A running statement. Reading its chunks runs it, partly on the reader's own thread. */
+public final class DuckResult implements AutoCloseable {
+  /** The error code for a question that cannot be answered before the statement has begun. */
+  private static final int METADATA_DEFERRED = 2005;
+
+  /** What a statement gives, in the order of the API's numbers. */
+  public enum Kind {
+    ROWS,
+    COUNT,
+    NOTHING
+  }
+
+  private final Factory factory;
+  private long handle;
+  private @Nullable Chunk fetchedEarly;
+
+  DuckResult(long handle, Factory factory) {
+    this.handle = handle;
+    this.factory = factory;
+  }
+
+  public Kind kind() {
+    long kind = ask((result, failure) -> CApi.result_get_result_type(handle, result, failure));
+    return Kind.values()[(int) kind];
+  }
+
+  public List<Field> columns() {
+    try (Frame frame = Frame.open()) {
+      long schema = ask((result, failure) -> CApi.result_get_schema(handle, result, failure));
+      return Field.allOf(frame.own(schema, CApi::schema_destroy));
+    }
+  }
+
+  /**
+   * A statement such as PIVOT is several to the engine, and must begin before its shape is known.
+   */
+  private long ask(Frame.Getter question) {
+    try {
+      return Frame.get(question);
+    } catch (EngineException e) {
+      if (e.code() != METADATA_DEFERRED) {
+        throw e;
+      }
+      fetchedEarly = fetch();
+      return Frame.get(question);
+    }
+  }
+
+  /** Returns the next chunk, which the caller closes, or null at the end. */
+  public @Nullable Chunk fetch() {
+    Chunk early = fetchedEarly;
+    fetchedEarly = null;
+    if (early != null) {
+      return early;
+    }
+    long chunk = Frame.get((result, failure) -> CApi.result_fetch_chunk(handle, result, failure));
+    return chunk == 0 ? null : new Chunk(chunk, factory);
+  }
+
+  /** Runs the statement to its end, and returns how many rows it changed. */
+  public long drain() {
+    return Frame.get((result, failure) -> CApi.result_drain(handle, result, failure));
+  }
+
+  /** Stops the statement if it has not ended, and waits for the engine's threads to leave it. */
+  @Override
+  public void close() {
+    if (fetchedEarly != null) {
+      fetchedEarly.close();
+      fetchedEarly = null;
+    }
+    Frame.destroy(handle, CApi::result_destroy);
+    handle = 0;
+  }
+}

@@ -1,0 +1,89 @@
+package io.asterism.duckdb.capi;
+
+import io.asterism.core.data.ValueText;
+import io.asterism.core.data.Values;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes types and values, on behalf of a connection or within a callback. */
+final class Factory implements AutoCloseable {
+  private volatile long handle;
+
+  /** Parsing a type's name costs more than binding a parameter, and few types are ever bound. */
+  private final Map<String, Long> parameterTypes = new HashMap<>();
+
+  Factory(long handle) {
+    this.handle = handle;
+  }
+
+  long handle() {
+    long open = handle;
+    if (open == 0) {
+      throw DuckConnection.closed();
+    }
+    return open;
+  }
+
+  /** Returns a type that lasts as long as the frame. */
+  long type(String name, Frame frame) {
+    return frame.own(parseType(name), CApi::logical_type_destroy);
+  }
+
+  private long parseType(String name) {
+    try (Frame frame = Frame.open()) {
+      long text = frame.string(name);
+      return Frame.get(
+          (result, failure) -> CApi.factory_create_type_from_text(handle(), text, result, failure));
+    }
+  }
+
+  /** Converts a value that {@link Values#typeOf} knows. It lasts as long as the frame. */
+  long value(@Nullable Object value, Frame frame) {
+    return frame.own(
+        (result, failure) -> create(value, frame, result, failure), CApi::value_destroy);
+  }
+
+  private int create(@Nullable Object value, Frame frame, long result, long failure) {
+    if (value == null) {
+      return CApi.value_create_null(handle(), parameterType("\"NULL\""), result, failure);
+    } else if (value instanceof String text) {
+      return CApi.value_create_varchar(handle(), frame.string(text), result, failure);
+    } else if (value instanceof Integer number) {
+      return CApi.value_create_int(handle(), number, result, failure);
+    } else if (value instanceof Long number) {
+      return CApi.value_create_bigint(handle(), number, result, failure);
+    } else if (value instanceof Double number) {
+      return CApi.value_create_double(handle(), number, result, failure);
+    } else if (value instanceof byte[] bytes) {
+      return CApi.value_create_blob(handle(), frame.bytes(bytes), result, failure);
+    }
+    // The engine reads any other value from the text that a literal would have.
+    long type = parameterType(Values.typeOf(value).getName());
+    return CApi.value_cast(
+        handle(), value(ValueText.ofObject(value), frame), type, result, failure);
+  }
+
+  private long parameterType(String name) {
+    return parameterTypes.computeIfAbsent(name, this::parseType);
+  }
+
+  /** Returns a value as DuckDB casts it to text, or null for NULL. */
+  static @Nullable String text(long value) {
+    if (Frame.get((result, failure) -> CApi.value_is_null(value, result, failure)) != 0) {
+      return null;
+    }
+    try (Frame frame = Frame.open()) {
+      return frame.print(
+          (buffer, capacity, length, failure) ->
+              CApi.value_to_string(value, buffer, capacity, length, failure));
+    }
+  }
+
+  @Override
+  public void close() {
+    handle = 0;
+    parameterTypes.values().forEach(type -> Frame.destroy(type, CApi::logical_type_destroy));
+    parameterTypes.clear();
+  }
+}

@@ -1,0 +1,77 @@
+package io.asterism.duckdb.capi;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Gives a new connection the settings and variables of another, so that SQL means the same. */
+public final class SessionCopy {
+  private static final int SESSION_SCOPE = 2;
+
+  private SessionCopy() {}
+
+  /** Returns the settings in which a connection differs from one that has set nothing. */
+  public static List<String> changedSettings(DuckConnection connection, DuckConnection untouched) {
+    long config = configOf(connection);
+    long defaults = configOf(untouched);
+    long count =
+        Frame.get((result, failure) -> CApi.config_get_option_count(config, result, failure));
+    List<String> changed = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      try (Frame frame = Frame.open()) {
+        frame.check(CApi.config_get_option_by_index(config, i, frame.result(0), frame.failure()));
+        long option = frame.own(frame.read(0), CApi::option_destroy);
+        frame.check(
+            CApi.option_supports_scope(option, SESSION_SCOPE, frame.result(2), frame.failure()));
+        if (frame.read(2) != 0) {
+          frame.check(CApi.option_get_name(option, frame.result(0), frame.failure()));
+          String name = frame.readString(0);
+          if (!Objects.equals(
+              Factory.text(valueOf(config, name, frame)),
+              Factory.text(valueOf(defaults, name, frame)))) {
+            changed.add(name);
+          }
+        }
+      }
+    }
+    return changed;
+  }
+
+  public static void copySetting(String name, DuckConnection from, DuckConnection to) {
+    try (Frame frame = Frame.open()) {
+      long value = valueOf(configOf(from), name, frame);
+      frame.check(
+          CApi.config_set_option_value(
+              configOf(to), frame.string(name), value, SESSION_SCOPE, frame.failure()));
+    }
+  }
+
+  /**
+   * Runs a statement on one connection, whose parameter is the value of a query on another. The
+   * value keeps its type, which its text would not.
+   */
+  public static void copyValue(
+      String query, DuckConnection from, String statement, DuckConnection to) {
+    try (Frame frame = Frame.open();
+        DuckResult read = from.execute(query);
+        Chunk row = Objects.requireNonNull(read.fetch())) {
+      long values = frame.longs(row.vector(0).value(0, frame));
+      var unused = read.drain();
+      try (DuckResult set = to.withStatement(statement, parsed -> to.execute(parsed, values, 1))) {
+        unused = set.drain();
+      }
+    }
+  }
+
+  private static long configOf(DuckConnection connection) {
+    return Frame.get(
+        (result, failure) -> CApi.connection_get_config(connection.handle(), result, failure));
+  }
+
+  private static long valueOf(long config, String name, Frame frame) {
+    frame.check(
+        CApi.config_get_option_value(
+            config, frame.string(name), frame.result(0), frame.result(1), frame.failure()));
+    return frame.own(frame.read(0), CApi::value_destroy);
+  }
+}

@@ -1,0 +1,187 @@
+package io.asterism.duckdb.transfer;
+
+import io.asterism.api.SqlType;
+import io.asterism.core.QueryException;
+import io.asterism.core.SqlState;
+import io.asterism.core.data.Batch;
+import io.asterism.core.data.BatchSource;
+import io.asterism.core.data.Column;
+import io.asterism.duckdb.capi.Chunk;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.Field;
+import io.asterism.duckdb.capi.OutputVector;
+import io.asterism.duckdb.capi.TableFunction;
+import io.asterism.duckdb.capi.TableFunctions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Batches as a table that DuckDB can scan, once. Its threads take turns to get a batch, and copy
+ * their batches into vectors at the same time. They never run a user's function.
+ */
+public final class RowFeed implements TableFunction.Table, AutoCloseable {
+  private static final String FUNCTION = "asterism_rows";
+
+  /** By a random name, so that no session can read the rows of another. */
+  private static final Map<String, RowFeed> OPEN = new ConcurrentHashMap<>();
+
+  private final String name = UUID.randomUUID().toString();
+  private final List<Field> columns = new ArrayList<>();
+  private final BatchSource source;
+  private final long estimatedRows;
+  private final Consumer<QueryException> onFailure;
+
+  /** Made beforehand, for when there is no heap left to say so. */
+  private final QueryException outOfMemory =
+      new QueryException(SqlState.OUT_OF_MEMORY, "there is no memory left for a call's output");
+
+  private volatile boolean abandoned;
+  private boolean ended;
+  private long batchesTaken;
+
+  /**
+   * Opens a table whose columns are named by {@link #columnName}. {@link Conversions#restored}
+   * gives them their real types.
+   *
+   * @param onFailure gets what the source throws, of which DuckDB keeps only the message
+   */
+  public RowFeed(
+      List<SqlType> types,
+      BatchSource source,
+      long estimatedRows,
+      Consumer<QueryException> onFailure) {
+    this.source = source;
+    this.estimatedRows = estimatedRows;
+    this.onFailure = onFailure;
+    // A query that needs no column, such as count(*), is given the first.
+    columns.add(new Field("asterism_row", "BOOLEAN"));
+    for (SqlType type : types) {
+      columns.add(new Field(columnName(columns.size() - 1), DuckTypes.written(type).getName()));
+    }
+    OPEN.put(name, this);
+  }
+
+  public static void register(DuckConnection connection) {
+    TableFunctions.register(connection, FUNCTION, List.of("VARCHAR"), RowFeed::find);
+  }
+
+  private static RowFeed find(List<String> arguments) {
+    RowFeed feed = OPEN.get(arguments.get(0));
+    if (feed == null) {
+      throw new IllegalArgumentException(FUNCTION + " is for Asterism's own use");
+    }
+    return feed;
+  }
+
+  public static String columnName(int column) {
+    return "asterism_" + column;
+  }
+
+  /** Returns how many feeds are open in this process. */
+  public static int openCount() {
+    return OPEN.size();
+  }
+
+  /** Returns what stands for the table in a FROM clause. */
+  public String sql() {
+    return FUNCTION + "('" + name + "')";
+  }
+
+  /** Makes the table end quietly when its source stops; an error would abort the transaction. */
+  public void abandon() {
+    abandoned = true;
+  }
+
+  @Override
+  public List<Field> columns() {
+    return columns;
+  }
+
+  @Override
+  public long estimatedRows() {
+    return estimatedRows;
+  }
+
+  @Override
+  public TableFunction.Scanner scan(List<Integer> wanted) {
+    return new Scanner(wanted);
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(name);
+  }
+
+  private final class Scanner implements TableFunction.Scanner {
+    private final List<Integer> wanted;
+    private Batch batch = new Batch(new Column[0], 0, 0);
+    private long batchIndex;
+    private int from;
+    private int to;
+
+    Scanner(List<Integer> wanted) {
+      this.wanted = wanted;
+    }
+
+    @Override
+    public int next() {
+      from = to;
+      while (from == batch.to()) {
+        Batch next = take();
+        if (next == null) {
+          return 0;
+        }
+        batch = next;
+        from = next.from();
+      }
+      to = Math.min(batch.to(), from + Chunk.CAPACITY);
+      return to - from;
+    }
+
+    private @Nullable Batch take() {
+      synchronized (RowFeed.this) {
+        try {
+          Batch next = ended ? null : source.next();
+          ended = next == null;
+          batchIndex = batchesTaken++;
+          return next;
+        } catch (RuntimeException | Error e) {
+          if (abandoned) {
+            return null;
+          }
+          onFailure.accept(explained(e));
+          throw e;
+        }
+      }
+    }
+
+    @Override
+    public void write(int column, OutputVector vector) {
+      int index = wanted.get(column);
+      if (index == 0) {
+        vector.data(1).put(new byte[to - from]);
+      } else {
+        VectorWriter.write(batch.column(index - 1), from, to, vector);
+      }
+    }
+
+    @Override
+    public long batchIndex() {
+      return batchIndex;
+    }
+  }
+
+  private QueryException explained(Throwable thrown) {
+    if (thrown instanceof QueryException ours) {
+      return ours;
+    }
+    return thrown instanceof OutOfMemoryError
+        ? outOfMemory
+        : new QueryException(SqlState.INTERNAL, thrown.toString(), QueryException.NOWHERE, thrown);
+  }
+}
