@@ -27,11 +27,11 @@
       <artifactId>fastcsv</artifactId>
       <version>4.4.0</version>
     </dependency>
-    <!-- Reads .zst files, in plain Java. -->
+    <!-- Reads .zst files. Spark brings the same library. -->
     <dependency>
-      <groupId>io.airlift</groupId>
-      <artifactId>aircompressor</artifactId>
-      <version>2.0.3</version>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-7</version>
     </dependency>
   </dependencies>
 </project>

@@ -7,11 +7,13 @@ import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
@@ -36,6 +38,11 @@ abstract class CsvCases extends FileCases {
   /** More rows than the types are chosen from. */
   private static final String MANY = "n,d\n" + "1,2025-01-01\n".repeat(21_000);
 
+  private static final String MANY_FRACTIONS = "n,s\n" + "1.5,x\n".repeat(21_000);
+
+  /** A sample of dates that are the same day whether the day or the month comes first. */
+  private static final String NEW_YEAR = "n,d\n" + "1,01/01/2024\n".repeat(21_000);
+
   CsvCases(String engine) {
     super(engine);
   }
@@ -55,6 +62,7 @@ abstract class CsvCases extends FileCases {
         arguments("clean", CLEAN),
         arguments("Windows", "\uFEFF" + CLEAN.replace("\n", "\r\n")),
         arguments("mixed line ends", CLEAN.replace("3\n", "3\r\n")),
+        arguments("Python's doubled CR on Windows", CLEAN.replace("\n", "\r\r\n")),
         arguments("old Mac", CLEAN.replace('\n', '\r')),
         arguments("tabs", CLEAN.replace(',', '\t')),
         arguments("decimal commas", semicolons.replace('.', ',')),
@@ -109,6 +117,11 @@ abstract class CsvCases extends FileCases {
             List.of("Paris, Texas", "I, Robot", "Alien", "Up")),
         arguments("1,5;2,5\n3,5;4,25\n", List.of("1.5 | 2.5", "3.5 | 4.25")),
         arguments("a;b\n1.250;0.5\n", List.of("1.25 | 0.5")),
+        arguments("name,\nann,x\nbob,y\ncy,z\n", List.of("ann | x", "bob | y", "cy | z")),
+        arguments("a;b\n9007199254740993,5;1\n", List.of("9007199254740993,5 | 1")),
+        arguments(
+            "a,b,c,d\n 1\t,\t1.5 , yes , 2024-01-01 10:00\t\n",
+            List.of("1 | 1.5 | true | 2024-01-01 10:00:00")),
         arguments("a,b\n", List.of()));
   }
 
@@ -139,6 +152,9 @@ abstract class CsvCases extends FileCases {
           2024-01-01;2024-01-02T10:30                     | TIMESTAMP     | 2024-01-01 00:00:00;2024-01-02 10:30:00
           2025-03-30 02:30:00.1234560                     | TIMESTAMP     | 2025-03-30 02:30:00.123456
           12/31/99 12:05 AM;1/2/03 17:00:01.5             | TIMESTAMP     | 1999-12-31 00:05:00;2003-01-02 17:00:01.5
+          1/13/2024 1:05:06.25 PM                         | TIMESTAMP     | 2024-01-13 13:05:06.25
+          2024-02-29T23:59:58;2024-03-01 00:01:02         | TIMESTAMP     | 2024-02-29 23:59:58;2024-03-01 00:01:02
+          2024-02-29 10:00:00;2023-02-29 10:00:00         | VARCHAR       | 2024-02-29 10:00:00;2023-02-29 10:00:00
           2024-01-01 10:00:00+02;2024-01-01 10:00:00      | VARCHAR       | 2024-01-01 10:00:00+02;2024-01-01 10:00:00""")
   void aColumnGetsATypeThatKeepsItsValues(String cells, String type, String values)
       throws IOException {
@@ -152,9 +168,9 @@ abstract class CsvCases extends FileCases {
     write(
         FILE,
         "n,t\n1,2024-01-01T12:00+02:00\n2,2024-01-01 10:00:00Z\n3,2024-01-01 10:00:00 UTC\n"
-            + "4,2024-01-01T04:30:00.000-0530\n");
+            + "4,2024-01-01T04:30:00.000-0530\n5,2024-01-01 10:19:32+00:19:32\n");
     assertThat(columns(FILE)).endsWith("t TIMESTAMP WITH TIME ZONE");
-    assertThat(rows("count(t), count(DISTINCT t)", FILE)).containsExactly("4 | 1");
+    assertThat(rows("count(t), count(DISTINCT t)", FILE)).containsExactly("5 | 1");
   }
 
   static Stream<Arguments> doubtfulForms() {
@@ -163,6 +179,8 @@ abstract class CsvCases extends FileCases {
         arguments(MANY + "007,2025-01-01\n", "also has '007'"),
         arguments(MANY + "-007,2025-01-01\n", "also has '-007'"),
         arguments(MANY + "0x1F,2025-01-01\n", "also has '0x1F'"),
+        arguments(MANY_FRACTIONS + "007,x\n", "are numbers, but it also has '007'"),
+        arguments(MANY_FRACTIONS + "1_000,x\n", "are numbers, but it also has '1_000'"),
         arguments(MANY + "n/a,2025-01-01\n", "also has 'n/a'. To choose the types from all"),
         arguments(MANY + "1,2025-01-01 10:30\n", "d are dates, but it also has '2025-01-01 10:30'"),
         arguments(MANY + "1,2025-01-01,3\n", "21002"),
@@ -175,6 +193,9 @@ abstract class CsvCases extends FileCases {
         arguments("a,b\n1,\"x\n2,y\n3,z\n", "Unclosed quoted field"),
         arguments("a,b\n1,\"x\n2,y\n3,\"z\"\n4,y\n", "after closing quote"),
         arguments("n,d\n1,01/02/2024\n2,03/04/2024\n", "'01/02/2024' could be DMY or MDY"),
+        arguments(NEW_YEAR + "2,01/02/2024\n", "'01/02/2024' could be DMY or MDY"),
+        arguments("n,s\n1,\"a \\\"b\\\"\"\n", "(QUOTING backslash)"),
+        arguments("Zürich,n\nx,1\n", "line 1 is not UTF-8 text"),
         arguments("n,d\n1,01.02.24\n", "'01.02.24' could be DMY or YMD"),
         arguments("n;d\n1,5;1.200\n", "the points in d may mark decimals or thousands"),
         arguments("n;d\n1;1.234\n2;12.500\n3;999\n", "the points in d may mark decimals"),
@@ -199,6 +220,8 @@ abstract class CsvCases extends FileCases {
         arguments("name;city, state\nAnn;Austin, TX\n", "DELIMITER ';'", "Ann | Austin, TX"),
         arguments("a:b\n1:2\n", "DELIMITER ':'", "1 | 2"),
         arguments("a,b\tc\nx,y\tz\n", "DELIMITER '\\t'", "x,y | z"),
+        arguments("a,b\nx\\y,\"\\\"p\\\", q\\\\\"\n", "QUOTING backslash", "x\\y | \"p\", q\\"),
+        arguments("a\tb\n\"Al\" Y\t\"open\n", "QUOTING none", "\"Al\" Y | \"open"),
         arguments("2023,2024\n1,2\n", "HEADER", "1 | 2"),
         arguments("ann,Oslo\n", "HEADER false", "ann | Oslo"),
         arguments("name,\nann,x\n", "SKIP 0", "ann | x"),
@@ -246,6 +269,13 @@ abstract class CsvCases extends FileCases {
   }
 
   @Test
+  void datesThatReadBothWaysAlikeLeaveTheOrderToLaterOnes() throws IOException {
+    write(FILE, NEW_YEAR + "2,01/02/2024\n3,01/13/2024\n");
+    assertThat(rows("DISTINCT d", FILE))
+        .containsExactlyInAnyOrder("2024-01-01", "2024-01-02", "2024-01-13");
+  }
+
+  @Test
   void aGuessIsReportedAndAWellFormedFileNeedsNone() throws IOException {
     write("clean.csv", CLEAN);
     write("titled.csv", "Sales\n\n" + CLEAN);
@@ -287,5 +317,30 @@ abstract class CsvCases extends FileCases {
       copy("FROM read_csv('" + write("clean.csv", CLEAN) + "')", name, "FORMAT csv");
     }
     assertClean(name);
+  }
+
+  @Test
+  void aZstFileMayHaveALargeWindow() throws IOException {
+    try (ZstdOutputStream out =
+        new ZstdOutputStream(Files.newOutputStream(folder.resolve("a.csv.zst")))) {
+      out.setLong(25).write(CLEAN.getBytes(UTF_8));
+      out.flush(); // Without a known size, the file keeps its window.
+    }
+    assertClean("a.csv.zst");
+  }
+
+  /** Any start of this file is well formed, and the cut comes long after the sampled rows. */
+  @ParameterizedTest
+  @ValueSource(strings = {"gz", "zst"})
+  void aCompressedFileThatIsCutShortOrNotCompressedIsRefused(String extension)
+      throws IOException, SQLException {
+    String name = "n.csv." + extension;
+    copy("SELECT 1 + hash(range) % 99999 AS n FROM range(200000)", name, "FORMAT csv");
+    byte[] whole = Files.readAllBytes(folder.resolve(name));
+    write(name, Arrays.copyOf(whole, whole.length * 3 / 4));
+    assertRefused(name, name);
+
+    write(name, CLEAN);
+    assertRefused(name, "cannot read", name);
   }
 }

@@ -62,6 +62,13 @@ class EmbeddedFilesTest {
     }
 
     @Test
+    void aJsonRowMayExceedTheEnginesUsualLimit() throws IOException {
+      String quarter = "\"" + "x".repeat(9 << 20) + "\"";
+      write("t.json", "{\"a\":[%1$s,%1$s,%1$s,%1$s]}".formatted(quarter));
+      assertThat(rows("len(a)", "t.json")).containsExactly("4");
+    }
+
+    @Test
     void aDecodedCopyGoesWhenItsStatementEnds() throws IOException {
       write("t.csv", "a,b\né,2\n".getBytes(UTF_16));
       Path spill = Path.of(client.value("SELECT current_setting('temp_directory')"));

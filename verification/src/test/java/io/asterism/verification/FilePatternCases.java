@@ -1,5 +1,6 @@
 package io.asterism.verification;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -89,6 +90,26 @@ abstract class FilePatternCases extends FileCases {
     write("k=4/d.csv", "");
     write("k=5/e.csv", "x,y\n");
     assertThat(rows("*/*.csv")).containsExactlyInAnyOrder("1 | 20 | 1", "4 | 30 | 2", "5 | 60 | 3");
+  }
+
+  @Test
+  void aLaterFileMayHaveLinesOfSpaces() throws Exception {
+    write("a.csv", "x,y\n" + "1,2\n".repeat(21_000));
+    write("b.csv", "x,y\n" + "1,2\n".repeat(50) + "  \n");
+    assertThat(rows("count(*)", "*.csv")).containsExactly("21050");
+  }
+
+  @Test
+  void aHeaderThatIsNotTextIsNotTakenForThatOfTheOtherFiles() throws Exception {
+    write("k=1/a.csv", "a,b\nx,y\n");
+    write("k=2/a.csv", "é,a\ny,x\n".getBytes(ISO_8859_1));
+    assertRefused("*/a.csv", "k=2/a.csv: line 1 is not UTF-8 text");
+  }
+
+  @Test
+  void foldersThatNameOneColumnTwiceAreRefused() throws Exception {
+    write("k=1/K=2/a.csv", "a,b\nx,y\n");
+    assertRefused("k=1/K=2/a.csv", "two of its folders name one column");
   }
 
   @Test

@@ -91,6 +91,20 @@ abstract class JsonCases extends FileCases {
     assertThat(rows("json + 1", "t.json")).containsExactlyInAnyOrder("2", "NULL", "4");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          [1,2]/[3]     | [1, 2];[3]
+          null/{'a':1}  | NULL;1
+          {'a':1}/5/'x' | {"a":1};5;x""")
+  void aLineMayHoldAnyValue(String content, String rows) throws IOException {
+    writeJson(content.replace('/', '\n'));
+    assertThat(rows("t.json")).containsExactlyInAnyOrder(rows.split(";"));
+  }
+
   @Test
   void anEncodingIsDeclaredByTheFileOrNamedByTheUser() throws IOException {
     write("marked.json", "{\"a\":\"é\"}".getBytes(UTF_16));
@@ -109,7 +123,6 @@ abstract class JsonCases extends FileCases {
           {'a':1}/{'a':      | on line 2
           {'a':1,'a':2}      | Duplicate
           {'a':1}/{'A':2}    | the key "A" is empty or differs from another only in case
-          [{'a':1}]/{'a':2}  | more follows its array of rows, on line 2
           []                 | it is empty""")
   void damageIsRefusedWithItsCause(String content, String cause) throws IOException {
     writeJson(content.replace('/', '\n'));

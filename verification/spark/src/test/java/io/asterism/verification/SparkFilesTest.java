@@ -67,6 +67,25 @@ class SparkFilesTest {
           .containsExactlyInAnyOrder("00501 | 8", "501 | 10");
     }
 
+    @Test
+    void theQuotesThatSparkWritesAreReadWithAnOption() {
+      LocalSpark.session()
+          .sql("SELECT 1 AS n, 'say \"hi\", a\\\\b' AS s")
+          .write()
+          .option("header", true)
+          .csv(folder.resolve("t.csv").toString());
+      assertRefused("t.csv", "(QUOTING backslash)");
+      assertThat(rows("t.csv (QUOTING backslash)")).containsExactly("1 | say \"hi\", a\\b");
+    }
+
+    @Test
+    void whatSparkCannotReadIsRefusedByName() throws Exception {
+      copy("SELECT uuid() AS v", "ids.parquet", "FORMAT parquet");
+      assertRefused("ids.parquet", "ids.parquet", "UUID");
+      write("10:30.csv", "a\n1\n");
+      assertRefused("*.csv", "colon", "10:30.csv");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {".hidden.parquet", "_2024.parquet"})
     void aParquetFileThatSparkWouldSkipIsRefused(String name) throws Exception {

@@ -1,9 +1,8 @@
 package io.asterism.core.files;
 
+import io.asterism.api.SqlType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,15 +27,17 @@ final class ColumnSample {
   private final NumberSample numbers = new NumberSample();
   private final List<ValueFormat> candidates = new ArrayList<>();
 
-  /** For two formats of dates, a value that they read as different days. */
-  private final Map<List<ValueFormat>, String> disputed = new HashMap<>();
+  /** A date that two of the candidates read as different days. */
+  private @Nullable String ambiguousDate;
 
   private boolean hasValues;
-  private boolean hasDecimalCommasOnly;
+
+  /** Whether the user has named the comma as the decimal sign, and all values so far agree. */
+  private boolean fitsNamedDecimalComma;
 
   ColumnSample(FileOptions options) {
     this.options = options;
-    hasDecimalCommasOnly = options.decimalSeparator().equals(Optional.of(','));
+    fitsNamedDecimalComma = options.decimalSeparator().equals(Optional.of(','));
   }
 
   void add(@Nullable String cell) {
@@ -48,10 +49,13 @@ final class ColumnSample {
       formatsFor(text).filter(each -> each.parse(text) != null).forEach(candidates::add);
     }
     numbers.add(text);
-    hasDecimalCommasOnly =
-        hasDecimalCommasOnly && ValueFormat.DECIMAL_COMMA_AND_THOUSANDS.parse(text) != null;
+    fitsNamedDecimalComma =
+        fitsNamedDecimalComma && ValueFormat.DECIMAL_COMMA_AND_THOUSANDS.parse(text) != null;
     if (hasLocalDates()) {
-      compareDates(text);
+      candidates.removeIf(format -> format.parse(text) == null);
+      if (ambiguousDate == null && leavesDateOrderOpen() && hasTwoReadings(text)) {
+        ambiguousDate = text;
+      }
     } else {
       // Standard formats that fit one value differ only in width, so the first one decides.
       while (!candidates.isEmpty() && candidates.get(0).parse(text) == null) {
@@ -74,39 +78,32 @@ final class ColumnSample {
     return !candidates.isEmpty() && !candidates.get(0).strptimeFormats().isEmpty();
   }
 
-  private void compareDates(String text) {
-    List<Object> readings = new ArrayList<>();
-    for (ValueFormat format : List.copyOf(candidates)) {
-      Object reading = format.parse(text);
-      if (reading == null) {
-        candidates.remove(format);
-        continue;
-      }
-      for (int i = 0; i < readings.size(); i++) {
-        if (candidates.get(i).type().equals(format.type()) && !readings.get(i).equals(reading)) {
-          disputed.putIfAbsent(List.of(candidates.get(i), format), text);
-        }
-      }
-      readings.add(reading);
-    }
+  private boolean hasTwoReadings(String date) {
+    SqlType type = candidates.get(0).type();
+    Stream<ValueFormat> rivals = candidates.stream().filter(format -> format.type().equals(type));
+    return rivals.map(format -> format.parse(date)).distinct().count() > 1;
+  }
+
+  /** Says whether the values are dates, and none has yet shown which of their parts is the day. */
+  boolean leavesDateOrderOpen() {
+    return hasLocalDates()
+        && candidates.size() > 1
+        && candidates.get(1).type().equals(candidates.get(0).type());
   }
 
   /** Says how a value can be read as two different days, if no other value has settled it. */
-  Optional<String> ambiguity() {
-    for (ValueFormat other : candidates) {
-      String example = disputed.get(List.of(candidates.get(0), other));
-      if (example != null) {
-        String order = LocalDates.orderOf(candidates.get(0));
-        return Optional.of(
-            "'%s' could be %s or %s. Say which: %s"
-                .formatted(
-                    example,
-                    order,
-                    LocalDates.orderOf(other),
-                    FileErrors.withOption("DATE_ORDER '" + order + "'")));
-      }
+  Optional<String> doubtAboutDates() {
+    if (ambiguousDate == null || !leavesDateOrderOpen()) {
+      return Optional.empty();
     }
-    return Optional.empty();
+    String order = LocalDates.orderOf(candidates.get(0));
+    return Optional.of(
+        "'%s' could be %s or %s. Say which: %s"
+            .formatted(
+                ambiguousDate,
+                order,
+                LocalDates.orderOf(candidates.get(1)),
+                FileErrors.withOption("DATE_ORDER '" + order + "'")));
   }
 
   /** Says whether the values are numbers whose points may as well mark thousands as decimals. */
@@ -127,8 +124,8 @@ final class ColumnSample {
     }
     boolean plain = numbers.isNumeric() && !numbers.hasPoint() && !numbers.hasComma();
     if (!plain && options.decimalSeparator().equals(Optional.of(','))) {
-      return hasDecimalCommasOnly ? ValueFormat.DECIMAL_COMMA_AND_THOUSANDS : ValueFormat.TEXT;
-    } else if (!numbers.isNumeric()) {
+      return fitsNamedDecimalComma ? ValueFormat.DECIMAL_COMMA_AND_THOUSANDS : ValueFormat.TEXT;
+    } else if (!numbers.isNumeric() || (numbers.hasComma() && numbers.exceedsDouble())) {
       return ValueFormat.TEXT;
     } else if (!numbers.hasComma()) {
       return numbers.format();

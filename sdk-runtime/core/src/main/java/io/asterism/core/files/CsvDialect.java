@@ -4,10 +4,10 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * How the text of a CSV file divides into rows and cells. Quotes are always those of RFC 4180.
+ * How the text of a CSV file divides into rows and cells.
  *
  * @param skippedLines how many lines stand above the header, or above the rows if there is none
- * @param names of the columns, which are distinct and not empty
+ * @param names the names of the columns, which are distinct and not empty
  * @param quotesEveryCell whether the file has no way to write NULL but as {@code ""}. In other
  *     files that is the empty string
  * @param irregular whether the file has something that DuckDB's reader refuses or misreads although
@@ -15,6 +15,7 @@ import java.util.List;
  */
 public record CsvDialect(
     char delimiter,
+    CsvQuoting quoting,
     int skippedLines,
     boolean hasHeader,
     List<String> names,
@@ -23,6 +24,7 @@ public record CsvDialect(
     implements Serializable {
 
   CsvDialect asIrregular() {
-    return new CsvDialect(delimiter, skippedLines, hasHeader, names, quotesEveryCell, true);
+    return new CsvDialect(
+        delimiter, quoting, skippedLines, hasHeader, names, quotesEveryCell, true);
   }
 }

@@ -2,16 +2,14 @@ package io.asterism.core.files;
 
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * one name share a format, which is chosen from a sample of their values.
  */
 final class CsvPlanner {
-  /** So many rows of each file are read even when the sample is full. */
-  private static final int ROWS_TO_SHOW_IRREGULARITY = 20;
-
   private final FileReference reference;
   private final FileOptions options;
   private final FileAccess access;
@@ -45,7 +40,9 @@ final class CsvPlanner {
 
   /** Returns the layouts by the files' paths. Empty files are left out. */
   Map<String, FileLayout> plan(List<TextFile> files) {
-    files.forEach(this::sniff);
+    for (TextFile file : files) {
+      CsvSniffer.sniff(file, options, warnings).ifPresent(dialect -> dialects.put(file, dialect));
+    }
     // Each header gets a sample of its own, so that a column that only later files have is seen.
     Map<List<String>, Long> sampled = new HashMap<>();
     for (Map.Entry<TextFile, CsvDialect> file : dialects.entrySet()) {
@@ -53,7 +50,7 @@ final class CsvPlanner {
       long wanted = options.sampleRows() - sampled.getOrDefault(header, 0L);
       sampled.merge(header, sample(file.getKey(), file.getValue(), wanted), Long::sum);
     }
-    settleDates();
+    columns.values().forEach(this::requireOneDateOrder);
     requireOneDecimalSign();
     Map<String, ValueFormat> formats = new HashMap<>();
     columns.forEach((key, column) -> formats.put(key, supportedFormat(column)));
@@ -75,90 +72,51 @@ final class CsvPlanner {
             .toList());
   }
 
-  private void sniff(TextFile file) {
-    try {
-      CsvSniffer.sniff(file, options, warnings).ifPresent(dialect -> dialects.put(file, dialect));
-    } catch (IOException e) {
-      if (!(e instanceof CharacterCodingException && mayStayUnread(file))) {
-        throw file.failure(e);
-      }
-      dialects.put(file, dialects.values().iterator().next());
-    }
-  }
-
   /**
-   * Says whether a file may belong to a key that {@code exec_by} has no use for. Damage to such a
-   * file is left for the engine to report, if it does read the file.
+   * Adds the first rows of a file to the samples of its columns, and returns how many. A column of
+   * dates is followed further, until one such as 01/13/2024 shows whether the month comes first.
    */
-  private boolean mayStayUnread(TextFile file) {
-    return file.path().contains("=")
-        && !dialects.isEmpty()
-        && !dialects.keySet().iterator().next().equals(file);
-  }
-
-  /** Adds the first rows of a file to the samples of its columns, and returns how many. */
-  private long sample(TextFile file, CsvDialect dialect, long mostRows) {
+  private long sample(TextFile file, CsvDialect dialect, long wanted) {
     List<ColumnSample> samples = new ArrayList<>();
     for (String name : dialect.names()) {
       Column fresh = new Column(name, dialect.delimiter(), new ColumnSample(options));
       samples.add(columns.computeIfAbsent(key(name), unused -> fresh).sample());
     }
-    long[] rows = {0};
-    read(
-        file,
-        dialect,
-        cells -> {
-          if (rows[0] < mostRows) {
-            for (int i = 0; i < cells.size(); i++) {
-              samples.get(i).add(cells.get(i));
-            }
-          }
-          return ++rows[0] < Math.max(mostRows, ROWS_TO_SHOW_IRREGULARITY);
-        });
-    return Math.min(rows[0], mostRows);
-  }
-
-  /** Gives a file's rows to a consumer, for as long as it returns true. */
-  private void read(TextFile file, CsvDialect dialect, Predicate<List<@Nullable String>> consumer) {
+    if (wanted == 0 && samples.stream().noneMatch(ColumnSample::leavesDateOrderOpen)) {
+      return 0;
+    }
+    long rows = 0;
     try (CsvRecords records = new CsvRecords(file, dialect)) {
-      List<@Nullable String> cells = records.next();
-      while (cells != null && consumer.test(cells)) {
-        cells = records.next();
+      while (rows < wanted || samples.stream().anyMatch(ColumnSample::leavesDateOrderOpen)) {
+        List<@Nullable String> cells = records.next();
+        if (cells == null) {
+          break;
+        }
+        for (int i = 0; i < cells.size(); i++) {
+          if (rows < wanted || samples.get(i).leavesDateOrderOpen()) {
+            samples.get(i).add(cells.get(i));
+          }
+        }
+        rows++;
       }
       if (records.wasIrregular()) {
         dialects.put(file, dialect.asIrregular());
       }
     } catch (QueryException e) {
-      if (e.state() != SqlState.BAD_DATA || !mayStayUnread(file)) {
+      // A file in a folder such as k=1 may belong to a key that exec_by has no use for. Its damage
+      // is left for the engine to report, if the engine does read the file.
+      if (e.state() != SqlState.BAD_DATA || dialects.size() == 1 || !file.path().contains("=")) {
         throw e;
       }
     }
+    return Math.min(rows, wanted);
   }
 
-  /** Reads on until a date such as 01/13/2024 shows whether the day or the month comes first. */
-  private void settleDates() {
-    for (Column column : columns.values()) {
-      ColumnSample open = column.sample();
-      for (Map.Entry<TextFile, CsvDialect> file : dialects.entrySet()) {
-        int index =
-            file.getValue().names().stream()
-                .map(CsvPlanner::key)
-                .toList()
-                .indexOf(key(column.name()));
-        if (index >= 0 && open.ambiguity().isPresent()) {
-          read(
-              file.getKey(),
-              file.getValue(),
-              cells -> {
-                open.add(cells.get(index));
-                return open.ambiguity().isPresent();
-              });
-        }
-      }
-      if (open.ambiguity().isPresent()) {
-        throw FileErrors.cannotRead(
-            reference.pattern(), "in the column " + column.name() + ", " + open.ambiguity().get());
-      }
+  private void requireOneDateOrder(Column column) {
+    Optional<String> doubt = column.sample().doubtAboutDates();
+    if (doubt.isPresent()) {
+      throw FileErrors.cannotRead(
+          reference.pattern(), "in the column " + column.name() + ", " + doubt.get());
     }
   }
 

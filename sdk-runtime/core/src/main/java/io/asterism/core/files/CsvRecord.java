@@ -17,15 +17,20 @@ import org.jspecify.annotations.Nullable;
  */
 record CsvRecord(long line, List<@Nullable String> cells, BitSet quoted) {
   /** Returns a reader of the records in a text, which leaves out lines with nothing on them. */
-  static CsvReader<CsvRecord> reader(Reader text, char delimiter, boolean mayEndInQuotes) {
+  static CsvReader<CsvRecord> reader(
+      Reader text, char delimiter, CsvQuoting quoting, boolean mayEndInQuotes) {
     return CsvReader.builder()
         .fieldSeparator(delimiter)
+        // The library needs some quote character, so it gets one that no text has.
+        .quoteCharacter(quoting == CsvQuoting.NONE ? '\uFFFE' : '"')
         .trimWhitespacesAroundQuotes(true)
         .allowUnclosedQuote(mayEndInQuotes)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
         .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .maxBufferSize(CsvRecords.LONGEST_ROW)
-        .build(new Builder(), text);
+        .build(
+            new Builder(),
+            quoting == CsvQuoting.BACKSLASH ? new CsvQuoting.Unescaping(text) : text);
   }
 
   int width() {

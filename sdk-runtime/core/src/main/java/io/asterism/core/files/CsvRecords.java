@@ -28,7 +28,7 @@ public final class CsvRecords implements AutoCloseable {
     this.file = file;
     this.dialect = dialect;
     try {
-      reader = CsvRecord.reader(file.open(), dialect.delimiter(), false);
+      reader = CsvRecord.reader(file.open(), dialect.delimiter(), dialect.quoting(), false);
     } catch (IOException e) {
       throw file.failure(e);
     }
@@ -69,7 +69,8 @@ public final class CsvRecords implements AutoCloseable {
         throw ours;
       }
       String cause = e.getCause() == null ? "" : ": " + e.getCause().getMessage();
-      throw FileErrors.cannotRead(file.path(), e.getMessage() + cause);
+      throw FileErrors.cannotRead(
+          file.path(), e.getMessage() + cause + ". " + FileErrors.NAME_THE_QUOTING);
     }
   }
 

@@ -6,6 +6,7 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.core.contract.ColumnNames;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,8 +14,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Finds the dialect of one CSV file from its first lines.
@@ -26,45 +27,53 @@ import java.util.stream.Stream;
 final class CsvSniffer {
   private static final List<Character> DELIMITERS = List.of(',', '\t', ';', '|');
 
-  /** The delimiter for a file of one column whose values have the usual ones in them. */
+  /** The delimiter for a file of one column, whose values may contain all the usual ones. */
   private static final char UNIT_SEPARATOR = '\u001F';
 
   /** Excel reads such a first line as the name of the delimiter. */
   private static final Pattern DELIMITER_HINT = Pattern.compile("sep=([,;|\t])[\r\n]");
 
+  private static final Pattern TSV_NAME = Pattern.compile("(?i)\\.tsv(\\.\\w+)?$");
+
   private final String path;
   private final FileOptions options;
   private final Consumer<String> warnings;
+
+  /** The delimiter that the file's extension suggests. */
   private final char usualDelimiter;
-  private final CsvHead written;
+
+  /** The delimiter that the user or the file names, if either does. */
+  private final Optional<Character> declaredDelimiter;
+
+  private final CsvHead wholeHead;
 
   /** The head without the lines that are known to be no part of the table. */
   private final CsvHead head;
-
-  /** The delimiter that the user or the file names, if either does. */
-  private final Optional<Character> declared;
 
   private CsvSniffer(TextFile file, FileOptions options, Consumer<String> warnings)
       throws IOException {
     path = file.path();
     this.options = options;
     this.warnings = warnings;
-    usualDelimiter = path.matches("(?is).*\\.tsv(\\.\\w+)?") ? '\t' : ',';
-    written = CsvHead.of(file, options.skip().orElse(0));
-    Matcher hint = DELIMITER_HINT.matcher(written.text());
+    usualDelimiter = TSV_NAME.matcher(path).find() ? '\t' : ',';
+    wholeHead = CsvHead.of(file, options.skip().orElse(0));
+    Matcher hint = DELIMITER_HINT.matcher(wholeHead.text());
     Optional<Character> hinted =
         hint.lookingAt() ? Optional.of(hint.group(1).charAt(0)) : Optional.empty();
-    declared = options.delimiter().or(() -> hinted);
-    head = written.skipping(options.skip().orElse(hinted.isPresent() ? 1 : 0));
+    declaredDelimiter = options.delimiter().or(() -> hinted);
+    head = wholeHead.skipping(options.skip().orElse(hinted.isPresent() ? 1 : 0));
   }
 
   /** Returns the dialect, or nothing if the file is empty. */
-  static Optional<CsvDialect> sniff(TextFile file, FileOptions options, Consumer<String> warnings)
-      throws IOException {
-    return new CsvSniffer(file, options, warnings).sniff();
+  static Optional<CsvDialect> sniff(TextFile file, FileOptions options, Consumer<String> warnings) {
+    try {
+      return new CsvSniffer(file, options, warnings).sniff();
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
   }
 
-  private Optional<CsvDialect> sniff() {
+  private Optional<CsvDialect> sniff() throws CharacterCodingException {
     if (head.text().lines().findFirst().orElse("").contains("\0")) {
       throw FileErrors.cannotRead(
           path,
@@ -72,59 +81,48 @@ final class CsvSniffer {
               .formatted(options.encoding(), FileErrors.withOption("ENCODING 'UTF-16LE'")));
     }
     List<CsvSplit> splits =
-        declared
+        declaredDelimiter
             .map(Stream::of)
             .orElseGet(() -> DELIMITERS.stream().filter(each -> head.text().indexOf(each) >= 0))
-            .map(each -> CsvSplit.of(head, each))
+            .map(this::split)
             .toList();
     CsvSplit table = findTable(splits).orElseGet(() -> oneColumn(splits));
-    return table.records().isEmpty() && !table.misquoted()
-        ? Optional.empty()
-        : Optional.of(dialectOf(table));
+    if (!table.records().isEmpty()) {
+      return Optional.of(dialectOf(table));
+    } else if (table.misquoted()) {
+      throw FileErrors.cannotRead(
+          path, "its first line has text after a closing quote. " + FileErrors.NAME_THE_QUOTING);
+    }
+    return Optional.empty();
+  }
+
+  private CsvSplit split(char delimiter) {
+    return CsvSplit.of(head, delimiter, options);
   }
 
   /** Returns the records from the header on, unless the file has only one column. */
   private Optional<CsvSplit> findTable(List<CsvSplit> splits) {
     List<CsvSplit> wide = splits.stream().filter(split -> split.width() > 1).toList();
     List<CsvSplit> wellFormed = wide.stream().filter(CsvSplit::isWellFormed).toList();
-    List<CsvSplit> titled =
-        splits.stream()
-            .flatMap(split -> belowTitle(split).stream())
-            .sorted(comparingInt(split -> -split.matching()))
-            .toList();
-    // Decimal commas can give each line of a table as many commas as its title has.
-    boolean otherTable = titled.stream().anyMatch(split -> split.delimiter() != ',');
-    Predicate<CsvSplit> plausible = split -> !(otherTable && split.dividesNumbers());
     if (!wellFormed.isEmpty()) {
       CsvSplit chosen = choose(wellFormed);
-      return Optional.of(
-          titled.stream()
-              .filter(split -> split.delimiter() == chosen.delimiter())
-              .findFirst()
-              .map(this::warnOfTitle)
-              .orElse(chosen));
+      return Optional.of(belowTitle(List.of(chosen)).orElse(chosen));
     }
-    // These tables have a damaged record, which reading will report with its line.
-    Optional<CsvSplit> damaged =
-        wide.stream().filter(plausible).max(comparingInt(CsvSplit::matching));
+    // The file has a title, or a damaged record that reading will report with its line. Damage is
+    // the safer guess, unless it is only decimal commas that make the lines as wide as the first.
+    Optional<CsvSplit> damaged = wide.stream().max(comparingInt(CsvSplit::asWideAsFirst));
     return damaged
-        .filter(split -> split.matching() * 2 > split.records().size())
-        .or(() -> titled.stream().findFirst().map(this::warnOfTitle))
-        .or(() -> damaged.filter(split -> split.matching() > 1 || !isOneColumnAsUsual()));
+        .filter(split -> split.isMostlyEven() && !split.dividesNumbers())
+        .or(() -> belowTitle(splits))
+        .or(() -> damaged.filter(split -> split.asWideAsFirst() > 1 || !isOneColumnAsUsual()));
   }
 
   /** Chooses among the delimiters under which a file is well formed. */
   private CsvSplit choose(List<CsvSplit> wellFormed) {
-    List<CsvSplit> left = wellFormed;
-    for (Predicate<CsvSplit> preference :
-        List.<Predicate<CsvSplit>>of(
-            split -> split.delimiter() == '\t' && usualDelimiter == '\t',
-            split -> !split.hasStrayQuotes(),
-            split -> !split.dividesNumbers())) {
-      if (left.size() > 1 && left.stream().anyMatch(preference)) {
-        left = left.stream().filter(preference).toList();
-      }
-    }
+    List<CsvSplit> left =
+        prefer(wellFormed, it -> it.delimiter() == '\t' && usualDelimiter == '\t');
+    left = prefer(left, split -> !split.hasStrayQuotes());
+    left = prefer(left, split -> !split.dividesNumbers());
     left = left.stream().sorted(comparingInt(split -> -split.width())).toList();
     if (left.size() > 1) {
       String doubt =
@@ -141,114 +139,79 @@ final class CsvSniffer {
     return left.get(0);
   }
 
+  private static List<CsvSplit> prefer(List<CsvSplit> splits, Predicate<CsvSplit> better) {
+    return splits.size() > 1 && splits.stream().anyMatch(better)
+        ? splits.stream().filter(better).toList()
+        : splits;
+  }
+
   private static String spelled(CsvSplit split) {
     return split.delimiter() == '\t' ? "'\\t'" : "'" + split.delimiter() + "'";
   }
 
-  /** Returns the table below a title, if that is what the records look like. */
-  private Optional<CsvSplit> belowTitle(CsvSplit split) {
-    int width = split.usualWidth();
-    List<CsvRecord> records = split.records();
-    int header = 0;
-    while (header < records.size() && mayBeTitle(records.get(header), width)) {
-      header++;
-    }
-    if (options.skip().isPresent() || width < 2 || header == 0 || header == records.size()) {
+  /** Returns the longest table that one of these splits has below a title, and warns of that. */
+  private Optional<CsvSplit> belowTitle(List<CsvSplit> splits) {
+    if (options.skip().isPresent()) {
       return Optional.empty();
     }
-    CsvSplit table = split.from(header);
-    boolean setApart = records.get(header).line() > records.get(header - 1).line() + 1;
-    boolean namesOnly = !hasTypedCell(table);
-    boolean typedBelow = IntStream.range(0, width).anyMatch(column -> isTypedBelow(table, column));
-    boolean isTable = table.width() == width && table.matching() * 2 > table.records().size();
-    boolean fitsAboveText =
-        records.subList(0, header).stream().allMatch(record -> record.filled() == 1)
-            && records.get(header).filled() == width
-            && table.matching() > Math.max(1, header)
-            && (split.delimiter() == usualDelimiter || !isOneColumnAsUsual());
-    boolean sparse = records.subList(0, header).stream().allMatch(it -> it.filled() * 2 <= width);
-    boolean isTitle =
-        records.get(header).filled() >= width - 1
-            && (setApart || (sparse && namesOnly && (typedBelow || fitsAboveText)));
-    return isTable && isTitle ? Optional.of(table) : Optional.empty();
+    List<CsvSplit> tables = new ArrayList<>();
+    for (CsvSplit split : splits) {
+      boolean mayBeOneColumn = split.delimiter() != usualDelimiter && isOneColumnAsUsual();
+      CsvTitle.tableBelow(split, mayBeOneColumn).ifPresent(tables::add);
+    }
+    Optional<CsvSplit> longest = tables.stream().max(comparingInt(CsvSplit::asWideAsFirst));
+    longest.ifPresent(
+        table ->
+            warnings.accept(
+                "%s: the lines before line %d were taken for a title; to read them, write %s"
+                    .formatted(
+                        path, table.records().get(0).line(), FileErrors.withOption("SKIP 0"))));
+    return longest;
   }
 
-  /**
-   * A title is text that starts in the first cell. It is narrower than the table, or half empty.
-   */
-  private boolean mayBeTitle(CsvRecord record, int width) {
-    return (record.width() < width || record.filled() * 2 <= width)
-        && !record.trimmed(0).isEmpty()
-        && ValueFormat.DOUBLE.parse(record.trimmed(0)) == null;
-  }
-
-  private CsvSplit warnOfTitle(CsvSplit table) {
-    warnings.accept(
-        "%s: the lines before line %d were taken for a title; to read them, write %s"
-            .formatted(path, table.records().get(0).line(), FileErrors.withOption("SKIP 0")));
-    return table;
-  }
-
+  /** Says whether the file is one well-formed column under the delimiter of its extension. */
   private boolean isOneColumnAsUsual() {
-    CsvSplit split = CsvSplit.of(head, usualDelimiter);
-    return declared.isEmpty() && split.width() == 1 && split.isWellFormed();
+    CsvSplit split = split(usualDelimiter);
+    return declaredDelimiter.isEmpty() && split.width() == 1 && split.isWellFormed();
   }
 
   private CsvSplit oneColumn(List<CsvSplit> splits) {
-    if (declared.isPresent()) {
+    if (declaredDelimiter.isPresent()) {
       return splits.get(0);
-    } else if (splits.stream().anyMatch(split -> split.matching() < split.records().size())) {
-      warnings.accept(path + " seems to have one column, so its delimiters are read as text");
+    } else if (splits.stream().anyMatch(it -> it.asWideAsFirst() < it.records().size())) {
+      warnings.accept(path + " seems to have one column, so its delimiters are part of its values");
     }
-    return CsvSplit.of(head, UNIT_SEPARATOR);
+    return split(UNIT_SEPARATOR);
   }
 
-  private boolean hasTypedCell(CsvSplit table) {
-    return IntStream.range(0, table.width()).anyMatch(i -> table.isTyped(i, 0, 1, options));
-  }
-
-  private boolean isTypedBelow(CsvSplit table, int column) {
-    return table.isTyped(column, 1, table.records().size(), options);
-  }
-
-  /** A first record is a row if it has typed values, and no name above a typed column. */
-  private boolean startsWithRow(CsvSplit table) {
-    int end = table.records().size();
-    return hasTypedCell(table)
-        && IntStream.range(0, table.width())
-            .anyMatch(
-                i ->
-                    table.isTyped(i, 0, end, options)
-                        && !table.records().get(0).trimmed(i).isEmpty())
-        && IntStream.range(0, table.width())
-            .allMatch(i -> !isTypedBelow(table, i) || table.isTyped(i, 0, end, options));
-  }
-
-  private CsvDialect dialectOf(CsvSplit table) {
-    if (table.records().isEmpty()) {
-      throw FileErrors.cannotRead(path, "its first line has text after a closing quote");
-    }
+  private CsvDialect dialectOf(CsvSplit table) throws CharacterCodingException {
     CsvRecord first = table.records().get(0);
-    boolean hasHeader = options.header().orElseGet(() -> !startsWithRow(table));
+    boolean hasHeader = options.header().orElseGet(() -> !table.startsWithRow());
     if (!hasHeader && options.header().isEmpty()) {
       warnings.accept(
           "%s seems to have no header, so its first line is a row; if it has one, write %s"
               .formatted(path, FileErrors.withOption("HEADER true")));
     }
     List<ColumnDefinition> columns = new ArrayList<>();
-    String unnamed = "column%0" + String.valueOf(first.width() - 1).length() + "d";
+    int digits = String.valueOf(first.width() - 1).length();
     for (int i = 0; i < first.width(); i++) {
-      boolean named = hasHeader && !first.trimmed(i).isEmpty();
-      columns.add(
-          new ColumnDefinition(named ? first.trimmed(i) : unnamed.formatted(i), SqlType.varchar()));
+      String name = hasHeader ? first.trimmed(i) : "";
+      if (name.contains(TextFile.UNDECODED)) {
+        // Bad bytes in a row are found when it is read, but DuckDB does not check the header.
+        throw new CharacterCodingException();
+      } else if (name.isEmpty()) {
+        name = "column" + StringUtils.leftPad(String.valueOf(i), digits, '0');
+      }
+      columns.add(new ColumnDefinition(name, SqlType.varchar()));
     }
-    List<String> names = ColumnNames.distinct(columns).stream().map(it -> it.name()).toList();
+    int skippedLines = (int) first.line() - 1;
     return new CsvDialect(
         table.delimiter(),
-        (int) first.line() - 1,
+        options.quoting(),
+        skippedLines,
         hasHeader,
-        names,
+        ColumnNames.distinct(columns).stream().map(ColumnDefinition::name).toList(),
         table.records().stream().allMatch(it -> it.quoted().cardinality() == it.width()),
-        written.isIrregular(table));
+        wholeHead.isIrregular(table.delimiter(), skippedLines));
   }
 }

@@ -9,6 +9,7 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -17,25 +18,28 @@ import java.util.stream.IntStream;
  * @param records those that are not empty, up to any whose quotes make no sense
  * @param misquoted whether there was such a record
  */
-record CsvSplit(char delimiter, List<CsvRecord> records, boolean misquoted) {
-  static CsvSplit of(CsvHead head, char delimiter) {
+record CsvSplit(char delimiter, FileOptions options, List<CsvRecord> records, boolean misquoted) {
+  static CsvSplit of(CsvHead head, char delimiter, FileOptions options) {
     List<CsvRecord> records = new ArrayList<>();
     try {
-      for (CsvRecord record : CsvRecord.reader(new StringReader(head.text()), delimiter, true)) {
+      for (CsvRecord record :
+          CsvRecord.reader(new StringReader(head.text()), delimiter, options.quoting(), true)) {
         if (record.filled() > 0) {
           records.add(record);
         }
       }
     } catch (CsvParseException e) {
-      return new CsvSplit(delimiter, records, true);
+      return new CsvSplit(delimiter, options, records, true);
     }
-    boolean cut = !head.isWholeFile() && records.size() > 1;
-    return new CsvSplit(delimiter, cut ? records.subList(0, records.size() - 1) : records, false);
+    if (!head.isWholeFile() && records.size() > 1) {
+      records.remove(records.size() - 1); // The head may end within this record.
+    }
+    return new CsvSplit(delimiter, options, records, false);
   }
 
   /** Returns the same without its first records. */
   CsvSplit from(int record) {
-    return new CsvSplit(delimiter, records.subList(record, records.size()), misquoted);
+    return new CsvSplit(delimiter, options, records.subList(record, records.size()), misquoted);
   }
 
   /** Returns the number of cells in the first record. */
@@ -44,7 +48,7 @@ record CsvSplit(char delimiter, List<CsvRecord> records, boolean misquoted) {
   }
 
   /** Counts the records that are as wide as the first. */
-  int matching() {
+  int asWideAsFirst() {
     return (int) records.stream().filter(record -> record.width() == width()).count();
   }
 
@@ -62,7 +66,12 @@ record CsvSplit(char delimiter, List<CsvRecord> records, boolean misquoted) {
   }
 
   boolean isWellFormed() {
-    return !misquoted && matching() == records.size();
+    return !misquoted && asWideAsFirst() == records.size();
+  }
+
+  /** Says whether more than half of the records are as wide as the first. */
+  boolean isMostlyEven() {
+    return asWideAsFirst() * 2 > records.size();
   }
 
   /** A quote inside a cell that is not quoted is often the opening quote of another delimiter. */
@@ -89,10 +98,27 @@ record CsvSplit(char delimiter, List<CsvRecord> records, boolean misquoted) {
                                     && record.trimmed(i).matches("(?s)\\d.*")));
   }
 
-  /** Says whether one column, from some record on, holds numbers, dates or other typed values. */
-  boolean isTyped(int column, int fromRecord, int toRecord, FileOptions options) {
+  /** The first record is a row, not a header, if its values fit the types of the rows below. */
+  boolean startsWithRow() {
+    IntPredicate typedThroughout = column -> isTyped(column, records);
+    return startsWithTypedCell()
+        && IntStream.range(0, width())
+            .anyMatch(i -> typedThroughout.test(i) && !records.get(0).trimmed(i).isEmpty())
+        && IntStream.range(0, width()).filter(this::isTypedBelowFirst).allMatch(typedThroughout);
+  }
+
+  boolean startsWithTypedCell() {
+    return IntStream.range(0, width()).anyMatch(column -> isTyped(column, records.subList(0, 1)));
+  }
+
+  boolean isTypedBelowFirst(int column) {
+    return isTyped(column, records.subList(1, records.size()));
+  }
+
+  /** Says whether a column holds numbers, dates or other values that are not mere text. */
+  private boolean isTyped(int column, List<CsvRecord> rows) {
     ColumnSample sample = new ColumnSample(options);
-    records.subList(fromRecord, toRecord).stream()
+    rows.stream()
         .filter(record -> column < record.width())
         .forEach(record -> sample.add(record.cells().get(column)));
     return !sample.format(delimiter).equals(ValueFormat.TEXT);

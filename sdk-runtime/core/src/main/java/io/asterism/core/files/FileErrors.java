@@ -9,6 +9,11 @@ public final class FileErrors {
   public static final String NAME_THE_ENCODING =
       "Name its encoding, as in " + withOption("ENCODING 'windows-1252'");
 
+  /** What to do about quotes that make no sense. */
+  public static final String NAME_THE_QUOTING =
+      "If a backslash escapes its quotes, write %s; if they are plain text, write (QUOTING none)"
+          .formatted(withOption("QUOTING backslash"));
+
   /** What to do about a value that does not fit the type of the rows before it. */
   public static final String SAMPLE_ALL_ROWS =
       "To choose the types from all the rows, write " + withOption("SAMPLE_SIZE -1");

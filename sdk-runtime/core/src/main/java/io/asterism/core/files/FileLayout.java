@@ -29,10 +29,26 @@ public sealed interface FileLayout extends Serializable {
   /**
    * A JSON file.
    *
-   * @param inArray whether the rows are the elements of one array, rather than values in sequence
    * @param ofObjects whether each row is an object whose keys are the columns. Otherwise there is
    *     one column, which holds the whole value
+   * @param longestRow the most characters that any row takes
    */
-  record Json(String encoding, boolean inArray, boolean ofObjects, List<ColumnDefinition> columns)
-      implements FileLayout {}
+  record Json(
+      String encoding,
+      Arrangement arrangement,
+      boolean ofObjects,
+      long longestRow,
+      List<ColumnDefinition> columns)
+      implements FileLayout {
+
+    /** How the rows follow one another. */
+    public enum Arrangement {
+      /** They are the elements of one array. */
+      ARRAY,
+      /** Each is on a line of its own, so that an engine can divide the file among threads. */
+      LINES,
+      /** They have any spacing. */
+      SEQUENCE
+    }
+  }
 }

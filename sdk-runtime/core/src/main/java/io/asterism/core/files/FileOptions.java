@@ -26,6 +26,7 @@ public record FileOptions(Map<Option, String> values) {
     FORMAT("csv, json, parquet or orc", "(?i)csv|json|parquet|orc"),
     ENCODING("the name of an encoding, such as 'windows-1252'", FileOptions::isEncoding),
     DELIMITER("one ASCII character, or '\\t'", "\\\\t|[\\p{ASCII}&&[^\"\r\n\\x00]]"),
+    QUOTING("standard, backslash or none", "(?i)standard|backslash|none"),
     HEADER("true or false", "(?i)true|false"),
     SKIP("a number of lines", "\\d{1,6}"),
     DECIMAL_SEPARATOR("'.' or ','", "[.,]"),
@@ -98,6 +99,10 @@ public record FileOptions(Map<Option, String> values) {
 
   Optional<Character> delimiter() {
     return get(Option.DELIMITER).map(text -> text.equals("\\t") ? '\t' : text.charAt(0));
+  }
+
+  CsvQuoting quoting() {
+    return CsvQuoting.valueOf(get(Option.QUOTING).orElse("standard").toUpperCase(Locale.ROOT));
   }
 
   Optional<Boolean> header() {

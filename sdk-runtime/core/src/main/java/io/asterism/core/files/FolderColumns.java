@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -59,7 +60,11 @@ public final class FolderColumns {
 
   /** Returns the columns of one file's folders, in the order of their names. */
   List<ColumnDefinition> of(String file) {
-    return foldersOf(file).keySet().stream()
+    Set<String> names = foldersOf(file).keySet();
+    if (names.stream().map(it -> it.toLowerCase(Locale.ROOT)).distinct().count() < names.size()) {
+      throw FileErrors.cannotRead(file, "two of its folders name one column in different case");
+    }
+    return names.stream()
         .map(name -> new ColumnDefinition(name, types.getOrDefault(name, SqlType.varchar())))
         .toList();
   }

@@ -1,7 +1,10 @@
 package io.asterism.core.files;
 
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
+import io.asterism.core.files.FileLayout.Json.Arrangement;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
@@ -13,13 +16,14 @@ import java.util.Map;
  * appear anywhere, and an engine that is not told of it would leave it out.
  */
 final class JsonPlanner {
-  private record Contents(JsonShape rows, boolean inArray) implements Serializable {}
+  private record Contents(JsonShape rows, Arrangement arrangement, long longestRow)
+      implements Serializable {}
 
   private JsonPlanner() {}
 
   /** Returns the layouts by the files' paths. Files without rows are left out. */
   static Map<String, FileLayout> plan(List<TextFile> files, FileAccess access) {
-    List<Contents> contents = access.map(files, JsonPlanner::examine);
+    List<Contents> contents = access.map(files, file -> examine(file, true));
     JsonShape rows = JsonShape.ofRows();
     for (int i = 0; i < files.size(); i++) {
       rows.merge(contents.get(i).rows());
@@ -34,29 +38,47 @@ final class JsonPlanner {
     boolean ofObjects = type.getKind() == SqlType.Kind.STRUCT;
     List<ColumnDefinition> columns =
         ofObjects ? type.getFields() : List.of(new ColumnDefinition("json", type));
+    long longestRow = contents.stream().mapToLong(Contents::longestRow).max().orElse(0);
     Map<String, FileLayout> layouts = new LinkedHashMap<>();
     for (int i = 0; i < files.size(); i++) {
       TextFile file = files.get(i);
       if (!contents.get(i).rows().isEmpty()) {
         layouts.put(
             file.path(),
-            new FileLayout.Json(file.encoding(), contents.get(i).inArray(), ofObjects, columns));
+            new FileLayout.Json(
+                file.encoding(), contents.get(i).arrangement(), ofObjects, longestRow, columns));
       }
     }
     return layouts;
   }
 
-  private static Contents examine(TextFile file) {
+  private static Contents examine(TextFile file, boolean unwrapsArray) {
     JsonShape rows = JsonShape.ofRows();
-    try (JsonRecords records = new JsonRecords(file)) {
+    boolean linePerRow = true;
+    int lastLine = 0;
+    long longestRow = 0;
+    try (JsonRecords records = new JsonRecords(file, unwrapsArray)) {
+      JsonParser json = records.parser();
       try {
         while (records.next()) {
-          rows.add(records.parser());
+          JsonLocation start = json.currentTokenLocation();
+          rows.add(json);
+          JsonLocation end = json.currentTokenLocation();
+          linePerRow &= start.getLineNr() > lastLine && start.getLineNr() == end.getLineNr();
+          lastLine = end.getLineNr();
+          longestRow = Math.max(longestRow, end.getCharOffset() - start.getCharOffset());
+        }
+        if (!records.isInArray()) {
+          return new Contents(
+              rows, linePerRow ? Arrangement.LINES : Arrangement.SEQUENCE, longestRow);
+        } else if (json.nextToken() == null) {
+          return new Contents(rows, Arrangement.ARRAY, longestRow);
         }
       } catch (IOException e) {
         throw records.failure(e);
       }
-      return new Contents(rows, records.isInArray());
     }
+    // More follows the array, so it was only the first row.
+    return examine(file, false);
   }
 }

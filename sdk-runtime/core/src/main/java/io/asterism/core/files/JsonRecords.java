@@ -24,12 +24,15 @@ public final class JsonRecords implements AutoCloseable {
           .build();
 
   private final TextFile file;
+  private final boolean unwrapsArray;
   private final JsonParser json;
   private boolean atStart = true;
   private boolean inArray;
 
-  public JsonRecords(TextFile file) {
+  /** Takes whether an array at the start of the file holds the rows, rather than being one. */
+  public JsonRecords(TextFile file, boolean unwrapsArray) {
     this.file = file;
+    this.unwrapsArray = unwrapsArray;
     try {
       json = FACTORY.createParser(file.open());
     } catch (IOException e) {
@@ -40,16 +43,11 @@ public final class JsonRecords implements AutoCloseable {
   /** Moves the parser to the first token of the next row, and says whether there is one. */
   public boolean next() throws IOException {
     JsonToken token = json.nextToken();
-    if (atStart && token == JsonToken.START_ARRAY) {
+    if (atStart && unwrapsArray && token == JsonToken.START_ARRAY) {
       inArray = true;
       token = json.nextToken();
     }
     atStart = false;
-    if (token == JsonToken.END_ARRAY && json.nextToken() != null) {
-      throw FileErrors.cannotRead(
-          file.path(),
-          "more follows its array of rows, on line " + json.currentLocation().getLineNr());
-    }
     return token != null && token != JsonToken.END_ARRAY;
   }
 

@@ -21,7 +21,9 @@ final class LocalDates {
           "%d-%b-%Y",
           "%b %d, %Y");
   private static final List<String> TIMES =
-      List.of(" %H:%M:%S", " %H:%M", " %H:%M:%S.%f", " %I:%M:%S %p", " %I:%M %p", "");
+      List.of(
+          " %H:%M:%S",
+          " %H:%M", " %H:%M:%S.%f", " %I:%M:%S %p", " %I:%M %p", " %I:%M:%S.%f %p", "");
 
   /** The formats of dates come before those of timestamps, which accept the same texts and more. */
   static final List<ValueFormat> FORMATS = formats();

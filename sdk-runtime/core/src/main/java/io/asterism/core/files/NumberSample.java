@@ -56,8 +56,8 @@ final class NumberSample {
             && whole <= 3
             && (!marked || (decimals == 3 && whole > 0 && text.charAt(number.start(1)) != '0'));
     exceedsBigint |= whole > BIGINT_DIGITS && ValueFormat.BIGINT.parse(text) == null;
-    if (!exceedsDouble && !comma && !needsDouble && whole + decimals > DOUBLE_DIGITS) {
-      exceedsDouble = changesAsDouble(text);
+    if (!exceedsDouble && !needsDouble && whole + decimals > DOUBLE_DIGITS) {
+      exceedsDouble = changesAsDouble(text.replace(',', '.'));
     }
   }
 
@@ -83,6 +83,10 @@ final class NumberSample {
 
   boolean hasComma() {
     return hasComma;
+  }
+
+  boolean exceedsDouble() {
+    return exceedsDouble;
   }
 
   boolean mayHaveThousands() {

@@ -2,19 +2,22 @@ package io.asterism.core.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.airlift.compress.zstd.ZstdInputStream;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.io.Serializable;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.nio.file.FileSystemException;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
@@ -28,7 +31,7 @@ import org.apache.commons.io.input.BOMInputStream;
  */
 public record TextFile(String path, String encoding, Opener opener) implements Serializable {
   /** No text has this character, so it can stand for bytes that could not be decoded. */
-  private static final String UNDECODED = "\uFFFF";
+  static final String UNDECODED = "\uFFFF";
 
   /** Gives the bytes of a file. */
   public interface Opener extends Serializable {
@@ -38,6 +41,11 @@ public record TextFile(String path, String encoding, Opener opener) implements S
   /** Returns the text without its byte-order mark. Reading fails on bytes that are not text. */
   public Reader open() throws IOException {
     return open(CodingErrorAction.REPORT);
+  }
+
+  /** Returns the text, with {@link #UNDECODED} in place of any bytes that are not text. */
+  Reader openLeniently() throws IOException {
+    return open(CodingErrorAction.REPLACE);
   }
 
   private Reader open(CodingErrorAction onBadBytes) throws IOException {
@@ -61,6 +69,15 @@ public record TextFile(String path, String encoding, Opener opener) implements S
   public boolean hasByteOrderMark() throws IOException {
     try (BOMInputStream bytes = bytes()) {
       return bytes.hasBOM();
+    }
+  }
+
+  /** Reads the whole file, which fails if it is compressed and has been cut short or damaged. */
+  public void checkIntegrity() {
+    try (InputStream bytes = bytes()) {
+      bytes.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      throw failure(e);
     }
   }
 
@@ -98,7 +115,7 @@ public record TextFile(String path, String encoding, Opener opener) implements S
     return switch (extension()) {
       case "gz" -> new GZIPInputStream(stored, 1 << 16);
       case "bz2" -> new BZip2CompressorInputStream(stored, true);
-      case "zst" -> new ZstdInputStream(stored);
+      case "zst" -> new BufferedInputStream(new ZstdInputStreamNoFinalizer(stored));
       default -> stored;
     };
   }
@@ -112,12 +129,23 @@ public record TextFile(String path, String encoding, Opener opener) implements S
               .formatted(firstUndecodedLine(), encoding, FileErrors.NAME_THE_ENCODING));
     }
     return new QueryException(
-        SqlState.IO_FAILED, "cannot read " + path + ": " + cause, QueryException.NOWHERE, cause);
+        SqlState.IO_FAILED,
+        "cannot read " + path + ": " + reason(cause),
+        QueryException.NOWHERE,
+        cause);
+  }
+
+  /** Some exceptions say what happened only through their class. */
+  private static String reason(IOException cause) {
+    if (cause instanceof EOFException) {
+      return "it is cut short";
+    }
+    return cause instanceof FileSystemException ? cause.toString() : "" + cause.getMessage();
   }
 
   /** A decoder works ahead of its reader, so its error does not show which line is at fault. */
   private int firstUndecodedLine() {
-    try (LineNumberReader lines = new LineNumberReader(open(CodingErrorAction.REPLACE))) {
+    try (LineNumberReader lines = new LineNumberReader(openLeniently())) {
       int character = lines.read();
       while (character >= 0 && character != UNDECODED.charAt(0)) {
         character = lines.read();

@@ -69,7 +69,11 @@ public final class ValueFormat implements Serializable {
       new ValueFormat(
           SqlType.timestamptz(),
           "dates and times with an offset",
-          DAY + "[ T]" + CLOCK.formatted(MICROSECONDS, "Z| UTC|[+-]\\d\\d(:?\\d\\d)?"));
+          DAY
+              + "[ T]"
+              + CLOCK.formatted(MICROSECONDS, "Z| UTC|[+-]\\d\\d(\\d\\d|(:\\d\\d){1,2})?"));
+
+  private static final String PLAIN_TIMESTAMP = "0000-00-00 00:00:00";
 
   /** DuckDB's strptime reads a year of two digits from this one on as one of the last century. */
   private static final int FIRST_YEAR_OF_LAST_CENTURY = 69;
@@ -150,12 +154,35 @@ public final class ValueFormat implements Serializable {
     if (type.getKind() == SqlType.Kind.VARCHAR) {
       return text;
     }
-    Matcher parts = pattern.matcher(text);
     try {
+      if (this.equals(TIMESTAMP) && isPlainTimestamp(text)) {
+        return LocalDateTime.of(
+            Integer.parseInt(text, 0, 4, 10),
+            Integer.parseInt(text, 5, 7, 10),
+            Integer.parseInt(text, 8, 10, 10),
+            Integer.parseInt(text, 11, 13, 10),
+            Integer.parseInt(text, 14, 16, 10),
+            Integer.parseInt(text, 17, 19, 10));
+      }
+      Matcher parts = pattern.matcher(text);
       return parts.matches() ? convert(text, parts) : null;
     } catch (DateTimeException | NumberFormatException outOfRange) {
       return null;
     }
+  }
+
+  /** Most timestamps have this one shape, which is much quicker to check than the expression. */
+  private static boolean isPlainTimestamp(String text) {
+    boolean fits = text.length() == PLAIN_TIMESTAMP.length();
+    for (int i = 0; fits && i < text.length(); i++) {
+      char character = text.charAt(i);
+      char expected = PLAIN_TIMESTAMP.charAt(i);
+      fits =
+          expected == '0'
+              ? character >= '0' && character <= '9'
+              : character == expected || (expected == ' ' && character == 'T');
+    }
+    return fits;
   }
 
   private @Nullable Object convert(String text, Matcher parts) {

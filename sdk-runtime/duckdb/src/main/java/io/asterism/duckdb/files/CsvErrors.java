@@ -22,6 +22,8 @@ public final class CsvErrors {
     String shortened = ADVICE.matcher(message).replaceFirst("\nThe file is $1");
     if (!shortened.equals(message) && message.contains("not utf-8 encoded")) {
       return shortened + "\n" + FileErrors.NAME_THE_ENCODING;
+    } else if (!shortened.equals(message) && message.contains("unterminated quote")) {
+      return shortened + "\n" + FileErrors.NAME_THE_QUOTING;
     }
     return LINE_OF_SPACES
         .matcher(shortened)

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import io.asterism.api.SqlType;
 import io.asterism.core.files.CsvDialect;
+import io.asterism.core.files.CsvQuoting;
 import io.asterism.core.files.CsvRecords;
 import io.asterism.core.files.FileErrors;
 import io.asterism.core.files.FileGroup;
@@ -58,7 +58,7 @@ final class CsvScan {
     group.folderColumns().forEach(column -> select.add(Quoting.name(column.name())));
     return """
         (SELECT %s FROM read_csv(%s, auto_detect = false, sample_size = %d, columns = {%s},
-          delim = %s, quote = '"', escape = '"', comment = '', skip = %d, header = %b,
+          delim = %s, %s, comment = '', skip = %d, header = %b,
           allow_quoted_nulls = %b, max_line_size = %d, buffer_size = %d, filename = '%s')
         WHERE (%s) AND %s)"""
         .formatted(
@@ -67,6 +67,11 @@ final class CsvScan {
             UNUSED_SAMPLE_SIZE,
             cells.stream().map(cell -> cell + ": 'VARCHAR'").collect(joining(", ")),
             Quoting.string(String.valueOf(dialect.delimiter())),
+            switch (dialect.quoting()) {
+              case STANDARD -> "quote = '\"', escape = '\"'";
+              case BACKSLASH -> "quote = '\"', escape = '\\'";
+              case NONE -> "quote = '', escape = ''";
+            },
             dialect.skippedLines(),
             dialect.hasHeader(),
             dialect.quotesEveryCell(),
@@ -85,11 +90,14 @@ final class CsvScan {
         .formatted(cells.get(0), String.join(", ", cells));
   }
 
+  /**
+   * Converts a cell, or fails if it holds anything but a value in the format or spaces. No costly
+   * expression stands in two branches, because the engine would then compute it for every row.
+   */
   private static String conversion(String cell, String name, ValueFormat format) {
     if (format.equals(ValueFormat.TEXT)) {
       return cell;
     }
-    String text = "trim(" + cell + ", ' \t')";
     String failure =
         "error('cannot read ' || %s || %s || %s || %s)"
             .formatted(
@@ -97,28 +105,37 @@ final class CsvScan {
                 Quoting.string(": " + FileErrors.misfit(name, format) + "'"),
                 cell,
                 Quoting.string("'. " + FileErrors.SAMPLE_ALL_ROWS));
-    return "coalesce(%s, CASE WHEN regexp_full_match(%s, %s) THEN %s END, CASE WHEN %s <> '' THEN %s END)"
-        .formatted(
-            shortcut(cell, format),
-            text,
-            Quoting.string(format.regex()),
-            parsed(text, format),
-            text,
-            failure);
+    return """
+        coalesce(%2$s, CASE WHEN regexp_matches(%1$s, '[^ \t]') THEN %3$s END)"""
+        .formatted(cell, parsed(fitting(cell, format), format), failure);
   }
 
-  /**
-   * Returns the value of a cell that needs no regular expression to vouch for it, or else NULL.
-   * Most values are spelled as the engine spells them, and no spelling changes a double.
-   */
-  private static String shortcut(String cell, ValueFormat format) {
-    String cast = "TRY_CAST(" + cell + " AS " + format.type().getName() + ")";
+  /** Returns the cell without its padding if it is written in the format, and otherwise NULL. */
+  private static String fitting(String cell, ValueFormat format) {
+    return "CASE WHEN %2$s THEN %1$s WHEN regexp_full_match(%1$s, %3$s) THEN trim(%1$s, ' \t') END"
+        .formatted(
+            cell,
+            plainlyFits(cell, format),
+            Quoting.string("[ \t]*(" + format.regex() + ")[ \t]*"));
+  }
+
+  /** Returns a test that most cells pass, and that is quicker than matching and trimming them. */
+  private static String plainlyFits(String cell, ValueFormat format) {
+    String matches = "regexp_full_match(%s, %s)".formatted(cell, Quoting.string(format.regex()));
     if (format.hasDecimalComma() || !format.strptimeFormats().isEmpty()) {
-      return "NULL";
+      return matches;
     }
-    return format.type().equals(SqlType.doublePrecision())
-        ? cast
-        : "CASE WHEN CAST(%2$s AS VARCHAR) = %1$s THEN %2$s END".formatted(cell, cast);
+    return switch (format.type().getKind()) {
+      // The only wrong spellings that a cast takes are those of 007, +7 and 7_000.
+      case DOUBLE ->
+          """
+          (%1$s >= '1' OR %1$s >= '-1' AND %1$s < '.' OR prefix(%1$s, '0.') OR prefix(%1$s, '-0.'))
+            AND NOT contains(%1$s, '_')"""
+              .formatted(cell + " COLLATE \"binary\"");
+      case BIGINT, DATE, TIMESTAMP ->
+          "CAST(TRY_CAST(%1$s AS %2$s) AS VARCHAR) = %1$s".formatted(cell, format.type().getName());
+      default -> matches;
+    };
   }
 
   private static String parsed(String text, ValueFormat format) {
@@ -135,7 +152,8 @@ final class CsvScan {
 
   /** Returns the layout of what {@link #writeRegular} writes. */
   static FileLayout.Csv regular(FileLayout.Csv layout) {
-    CsvDialect plain = new CsvDialect(',', 0, true, layout.dialect().names(), false, false);
+    CsvDialect plain =
+        new CsvDialect(',', CsvQuoting.STANDARD, 0, true, layout.dialect().names(), false, false);
     return new FileLayout.Csv("UTF-8", plain, layout.formats());
   }
 

@@ -33,6 +33,8 @@ import org.apache.commons.io.input.ProxyInputStream;
 /** The files that one statement names after ON, on the embedded engine. */
 public final class DuckFiles implements FileAccess {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+  private static final long USUAL_JSON_ROW_LIMIT = 16 << 20;
+  private static final int MOST_BYTES_PER_CHARACTER = 3;
 
   private record Source(String pattern, FileOptions options) {}
 
@@ -40,6 +42,7 @@ public final class DuckFiles implements FileAccess {
   private final LocalFiles localFiles;
   private final Execution execution;
   private final Map<Source, FileTable> tables = new HashMap<>();
+  private final Map<FileGroup, Boolean> readableAsStored = new HashMap<>();
 
   /** Takes a way to run a query with a small result. */
   public DuckFiles(
@@ -79,7 +82,8 @@ public final class DuckFiles implements FileAccess {
   /** The engine reads only UTF-8, and only what RFC 4180 allows. Other files are copied first. */
   private String csvScan(FileGroup group, FileLayout.Csv layout, String condition) {
     List<TextFile> files = textFiles(group, layout.encoding());
-    if (!layout.dialect().irregular() && files.stream().allMatch(it -> isReadable(it, true))) {
+    if (readableAsStored.computeIfAbsent(
+        group, unused -> !layout.dialect().irregular() && areReadableCsv(files))) {
       return CsvScan.sql(group, layout, withFolders(patterns(group.files()), group), condition);
     }
     List<String> copies =
@@ -94,16 +98,32 @@ public final class DuckFiles implements FileAccess {
     return CsvScan.sql(group, CsvScan.regular(layout), withFolders(copies, group), condition);
   }
 
+  private static boolean areReadableCsv(List<TextFile> files) {
+    if (!files.stream().allMatch(file -> isReadable(file, true))) {
+      return false;
+    }
+    // The engine takes a .zst file that is cut short for a whole one, and would lose its last rows.
+    files.parallelStream()
+        .filter(file -> file.path().endsWith(".zst"))
+        .forEach(TextFile::checkIntegrity);
+    return true;
+  }
+
   private String jsonScan(FileGroup group, FileLayout.Json layout) {
     List<String> files =
         textFiles(group, layout.encoding()).stream()
             .map(file -> isReadable(file, false) ? exactPattern(file.path()) : decodedCopy(file))
             .toList();
-    return "read_json(%s, format = '%s', records = %b, columns = %s)"
+    return "read_json(%s, format = '%s', records = %b, maximum_object_size = %d, columns = %s)"
         .formatted(
             withFolders(files, group),
-            layout.inArray() ? "array" : "unstructured",
+            switch (layout.arrangement()) {
+              case ARRAY -> "array";
+              case LINES -> "newline_delimited";
+              case SEQUENCE -> "unstructured";
+            },
             layout.ofObjects(),
+            Math.max(USUAL_JSON_ROW_LIMIT, MOST_BYTES_PER_CHARACTER * layout.longestRow()),
             typesOf(layout.columns()));
   }
 

@@ -8,7 +8,6 @@ import io.asterism.core.files.FileGroup;
 import io.asterism.core.files.FolderColumns;
 import io.asterism.spark.rows.Scala;
 import io.asterism.spark.rows.SparkTypes;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +103,8 @@ final class ColumnarScan {
         return ParquetFileFormat.readSchemaFromFooter(
             new Footer(path, reader.getFooter()), new ParquetToSparkSchemaConverter(sql));
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (Exception e) {
+      // Scala does not declare the AnalysisException with which Spark refuses a column's type.
       throw FileErrors.cannotRead(file, String.valueOf(e.getMessage()));
     }
   }

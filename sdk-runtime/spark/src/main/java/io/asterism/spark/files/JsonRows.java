@@ -39,8 +39,9 @@ final class JsonRows implements TextScan.FileRows {
   }
 
   static JsonRows open(String path, FileLayout.Json layout, TextFile.Opener opener) {
-    return new JsonRows(
-        path, layout, new JsonRecords(new TextFile(path, layout.encoding(), opener)));
+    TextFile file = new TextFile(path, layout.encoding(), opener);
+    boolean inArray = layout.arrangement() == FileLayout.Json.Arrangement.ARRAY;
+    return new JsonRows(path, layout, new JsonRecords(file, inArray));
   }
 
   @Override

@@ -79,6 +79,11 @@ public final class SparkFiles implements FileAccess {
     } catch (IOException e) {
       throw new QueryException(
           SqlState.IO_FAILED, "cannot list " + pattern + ": " + e.getMessage());
+    } catch (IllegalArgumentException e) {
+      throw new QueryException(
+          SqlState.NOT_SUPPORTED,
+          "cannot list %s, because Hadoop refuses a name, as it does any with a colon: %s"
+              .formatted(pattern, e.getMessage()));
     }
   }
 
