@@ -167,8 +167,14 @@ abstract class CsvCases extends FileCases {
   void timesAtDifferentOffsetsAreInstants() throws IOException {
     write(
         FILE,
-        "n,t\n1,2024-01-01T12:00+02:00\n2,2024-01-01 10:00:00Z\n3,2024-01-01 10:00:00 UTC\n"
-            + "4,2024-01-01T04:30:00.000-0530\n5,2024-01-01 10:19:32+00:19:32\n");
+        """
+        n,t
+        1,2024-01-01T12:00+02:00
+        2,2024-01-01 10:00:00Z
+        3,2024-01-01 10:00:00 UTC
+        4,2024-01-01T04:30:00.000-0530
+        5,2024-01-01 10:19:32+00:19:32
+        """);
     assertThat(columns(FILE)).endsWith("t TIMESTAMP WITH TIME ZONE");
     assertThat(rows("count(t), count(DISTINCT t)", FILE)).containsExactly("5 | 1");
   }
