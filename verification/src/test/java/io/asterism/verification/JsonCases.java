@@ -65,8 +65,11 @@ abstract class JsonCases extends FileCases {
   @Test
   void timesAtDifferentOffsetsAreInstants() throws IOException {
     writeJson(
-        "{'t':'2024-01-01T12:00:00+02:00'}\n{'t':'2024-01-01T10:00:00Z'}\n"
-            + "{'t':'2024-01-01 04:30:00.000-0530'}\n");
+        """
+        {'t':'2024-01-01T12:00:00+02:00'}
+        {'t':'2024-01-01T10:00:00Z'}
+        {'t':'2024-01-01 04:30:00.000-0530'}
+        """);
     assertThat(columns("t.json")).isEqualTo("t TIMESTAMP WITH TIME ZONE");
     assertThat(rows("count(t), count(DISTINCT t)", "t.json")).containsExactly("3 | 1");
   }
