@@ -86,6 +86,22 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.asterism</groupId>
+      <artifactId>asterism-server</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.asterism</groupId>
+          <artifactId>asterism-duckdb</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

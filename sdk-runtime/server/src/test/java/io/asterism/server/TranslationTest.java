@@ -12,6 +12,7 @@ import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,57 @@ class TranslationTest extends SharedServer {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"preferQueryMode=extended", "stringtype=unspecified", JdbcValues.SIMPLE})
+  void aParameterIsNotRoundedToFitItsPlace(String mode) throws SQLException {
+    try (Connection client = server.connect(mode)) {
+      run(client, "CREATE TEMP TABLE t AS SELECT 2 AS i, 1::REAL AS r, 1::FLOAT AS f, 'a' AS s");
+      assertThat((Throwable) failure(client, "UPDATE t SET i = ?", "1.5"))
+          .hasMessageContaining("invalid input for type integer");
+      for (Object number : List.of(1e-50, "1e-50", "1e50")) {
+        assertThat((Throwable) failure(client, "INSERT INTO t (r) VALUES (?)", number))
+            .hasMessageContaining("out of range for type real");
+      }
+      run(client, "UPDATE t SET f = ?, s = ? WHERE r > ?", 1e-50, "1.50", 1e-50);
+      assertThat(run(client, "SELECT f, s, i * ?, round(?, 1) + ? FROM t", "1.5", 0.25, 1))
+          .containsExactly("1e-50|1.50|3.0|1.3");
+    }
+  }
+
+  @Test
+  void pgjdbcsSimpleModeCanPutParametersInClauses() throws SQLException {
+    try (Connection simple = server.connect(JdbcValues.SIMPLE)) {
+      String sql =
+          "SELECT max(sessionid) FROM sessionize(ON (SELECT 100000 * i AS t FROM range(3) r(i)) PARTITION BY 1 ORDER BY t TimeColumn(?) TimeOut(?))";
+      for (Object seconds : List.of(60, 60L, 60.5, new BigDecimal("60.5"))) {
+        assertThat(run(simple, sql, "t", seconds)).containsExactly("2");
+      }
+      assertThat(run(simple, sql, "t", 600)).containsExactly("0");
+    }
+  }
+
+  @Test
+  void aMacroEvaluatesWhatItCastsOnce() throws SQLException {
+    run(connection, "CREATE TEMP SEQUENCE counter");
+    run(connection, "CREATE TEMP MACRO whole(x) AS x::numeric::INT");
+    assertThat(run(connection, "SELECT whole(nextval('counter'))")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SELECT 'a'::bytea = '\\x00ff'", "SET TimeZone = 'Asia/Tokyo'"})
+  void aTimeoutStopsWhatTheServerAsksTheEngineFirst(String sql) throws SQLException {
+    // Asking for a literal's type, or a setting's value, sets aside the rest of the open result,
+    // which never ends.
+    connection.setAutoCommit(false);
+    try (Statement endless = connection.createStatement()) {
+      endless.setFetchSize(1);
+      ResultSet rows = endless.executeQuery("FROM range(1000000000000000) t(i) WHERE i % 100 = 0");
+      assertThat(rows.next()).isTrue();
+      run(connection, "SET statement_timeout = 200");
+      assertThat(failure(connection, sql).getSQLState()).isEqualTo("57014");
+    }
+  }
+
   @Test
   void theEnginesOwnSpellingsKeepTheirMeaning() throws SQLException {
     assertThat(
@@ -84,6 +136,8 @@ class TranslationTest extends SharedServer {
                 connection,
                 "SELECT '\\x00ff'::BLOB, 'a\\x00'::BYTEA, '[1, 2]'::INT[], '{a=1}'::MAP(TEXT, INT), '0044-03-15 (BC)'::DATE, typeof(1e3)"))
         .containsExactly("\\x006666|\\x6100|{1,2}|{a=1}|0044-03-15 BC|DOUBLE");
+    assertThat(run(connection, "SELECT TRY_CAST('1.5' AS INT), TRY_CAST('10:00 PM' AS TIME)"))
+        .containsExactly("null|null");
     run(connection, "CREATE TEMP TABLE nested (s STRUCT(a FLOAT), m MAP(TEXT, FLOAT))");
     run(connection, "INSERT INTO nested VALUES ('{a: 123456789.12}', '{k=123456789.12}')");
     assertThat(run(connection, "SELECT s.a, m['k'] FROM nested"))

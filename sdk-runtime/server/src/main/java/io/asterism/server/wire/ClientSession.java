@@ -1,5 +1,7 @@
 package io.asterism.server.wire;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.core.QueryException;
@@ -19,6 +21,7 @@ import io.asterism.core.sql.Tokens;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.User;
 import io.asterism.server.wire.catalog.PgCatalog;
+import io.asterism.server.wire.translation.SparkTranslator;
 import io.asterism.server.wire.translation.Translator;
 import io.asterism.server.wire.values.ClientError;
 import java.time.Duration;
@@ -46,6 +49,12 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
   private Session session;
   private boolean zoneMayHaveChanged = true;
 
+  /**
+   * The client's SET, RESET or USE, while the server runs its own SQL to carry it out. That SQL may
+   * first have to set an open portal's rows aside, which the client must be able to cancel.
+   */
+  private @Nullable Execution settingUnderWay;
+
   ClientSession(int id, User user, WireServer server, Activity activity, Replies replies) {
     this.user = user;
     this.server = server;
@@ -57,7 +66,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
             user.name(),
             server.services().announced(),
             server.services().limits().statement(),
-            session.hasTransactions());
+            dialect());
     engineSettings = new EngineSettings(this::askOwn, dialect(), text -> warn("01000", text));
     transaction = new TransactionBlock(this, settings, session.hasTransactions());
     shows = new Shows(settings, server.services().functions());
@@ -106,16 +115,15 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     return session.settings().dialect();
   }
 
-  /** PostgreSQL's catalog is defined over the embedded engine's. */
-  private SqlStatement translate(SqlStatement statement) {
-    if (dialect() != Dialect.STANDARD) {
-      return statement;
+  /** Only our own shell asks for batches, and its SQL means what it means without a server. */
+  private SqlStatement translate(SqlStatement statement, Execution execution) {
+    if (dialect() == Dialect.SPARK) {
+      return wantsBatches() ? statement : SparkTranslator.translate(statement);
     }
     SqlStatement overEngine = catalog.translate(statement);
-    // Only our own shell asks for batches, and its SQL means what it means without a server.
     return wantsBatches()
         ? overEngine
-        : Translator.translate(overEngine, probe -> session.signature(probe, newExecution()));
+        : Translator.translate(overEngine, probe -> session.signature(probe, execution));
   }
 
   Activity activity() {
@@ -145,6 +153,21 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
       Holdings held,
       Execution execution) {
     requireRight();
+    boolean isSetting = Set.of("SET", "RESET", "USE").contains(statement.tokens().get(0).keyword());
+    settingUnderWay = isSetting ? execution : null;
+    try {
+      return run(statement, parameters, amongOthers, held, execution);
+    } finally {
+      settingUnderWay = null;
+    }
+  }
+
+  private Result run(
+      SqlStatement statement,
+      List<@Nullable Object> parameters,
+      boolean amongOthers,
+      Holdings held,
+      Execution execution) {
     Optional<Result> shown = shows.answer(statement.tokens());
     if (shown.isPresent()) {
       return shown.get();
@@ -156,9 +179,9 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     }
     transaction.admit(statement, amongOthers);
     Supplier<Result> running =
-        () -> session.execute(List.of(translate(statement)), parameters, execution);
+        () -> session.execute(List.of(translate(statement, execution)), parameters, execution);
     Result result =
-        Set.of("SET", "RESET", "USE").contains(statement.tokens().get(0).keyword())
+        settingUnderWay != null
             ? engineSettings.runAsWritten(statement.tokens(), running)
             : running.get();
     if (isBareSuccess(statement, result.columns())) {
@@ -183,7 +206,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     Token last = tokens.get(tokens.size() - 1);
     switch (tokens.get(0).keyword()) {
       case "SET", "RESET" -> {
-        zoneMayHaveChanged = true;
+        zoneMayHaveChanged |= !settings.has(Assignment.nameIn(tokens));
         Optional<Assignment> assignment = Assignment.of(tokens).filter(this::isOurs);
         assignment.ifPresent(each -> assign(each, amongOthers));
         return assignment.isPresent();
@@ -281,7 +304,8 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
   /** Runs SQL that is not the client's text, so that no position can refer to it. */
   private Result askOwn(String sql) {
     try {
-      return session.execute(sql, List.of(), new Execution());
+      return session.execute(
+          sql, List.of(), requireNonNullElseGet(settingUnderWay, Execution::new));
     } catch (QueryException e) {
       throw new QueryException(e.state(), e.getMessage(), QueryException.NOWHERE, e);
     }
@@ -310,7 +334,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
       return Signature.UNKNOWN;
     }
     try {
-      return supervised(execution -> session.signature(translate(statement), execution));
+      return supervised(execution -> session.signature(translate(statement, execution), execution));
     } catch (QueryException e) {
       // A path that is a parameter can be judged only by its value.
       if (e.state() == SqlState.NOT_PERMITTED && new Parameters(statement.tokens()).count() > 0) {
@@ -341,7 +365,8 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
             ? supervised(execution -> session.signature(bound, execution)).columns()
             : signature(bound).columns();
     if (columns.isEmpty() && statement.effect() == SqlStatement.Effect.QUERY) {
-      return supervised(execution -> session.describe(translate(bound), List.of(), execution));
+      return supervised(
+          execution -> session.describe(translate(bound, execution), List.of(), execution));
     }
     return isBareSuccess(statement, columns) ? List.of() : columns;
   }

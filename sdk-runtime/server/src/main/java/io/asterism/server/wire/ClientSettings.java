@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.asterism.core.SqlState;
 import io.asterism.core.data.ValueText;
 import io.asterism.core.engine.TransactionModes;
+import io.asterism.core.sql.Dialect;
 import io.asterism.server.wire.values.ClientError;
 import java.time.Duration;
 import java.util.HashMap;
@@ -59,8 +60,9 @@ final class ClientSettings {
   private final Duration serversLimit;
 
   ClientSettings(
-      String user, Map<String, String> announced, Duration serversLimit, boolean hasTransactions) {
+      String user, Map<String, String> announced, Duration serversLimit, Dialect dialect) {
     this.serversLimit = serversLimit;
+    boolean isSpark = dialect == Dialect.SPARK;
     constant("server_version", VERSION);
     constant("server_encoding", "UTF8");
     constant("integer_datetimes", "on");
@@ -71,7 +73,10 @@ final class ClientSettings {
     add(new Setting("client_encoding", "UTF8", "utf-?8|unicode|sql_ascii", true, true));
     add(new Setting("DateStyle", "ISO, MDY", "iso(, ?mdy)?", true, true));
     add(new Setting("IntervalStyle", "postgres", "postgres", true, true));
-    add(new Setting("standard_conforming_strings", "on", ON, true, true));
+    // A backslash starts an escape in Spark's strings, so there clients must double each one.
+    add(
+        new Setting(
+            "standard_conforming_strings", isSpark ? "off" : "on", isSpark ? OFF : ON, true, true));
     add(new Setting(APPLICATION, "", "(?s).*", false, true));
     add(new Setting("server_version_num", "150000", "150000", true, false));
     add(new Setting("max_identifier_length", "63", "63", true, false));
@@ -85,8 +90,8 @@ final class ClientSettings {
     addMode(
         ISOLATION,
         "repeatable read",
-        hasTransactions ? "repeatable read|read (un)?committed" : "repeatable read",
-        !hasTransactions);
+        isSpark ? "repeatable read" : "repeatable read|read (un)?committed",
+        isSpark);
     addMode(READ_ONLY, "off", ON + "|" + OFF, false);
     addMode(DEFERRABLE, "off", OFF, true);
   }

@@ -8,8 +8,10 @@ import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Tokens;
 import io.asterism.core.sql.TypedValue;
+import io.asterism.server.wire.translation.StoredValues;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.server.wire.values.Decoder;
+import io.asterism.server.wire.values.LiteralText;
 import io.asterism.server.wire.values.PgType;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +38,8 @@ final class Prepared {
   private final boolean isQuery;
   private final boolean parametersShapeColumns;
 
-  /** The parameters' types in the present schema; see {@link #forgetInferredTypes}. */
-  private @Nullable List<Integer> resolved;
+  /** What the engine infers in the present schema; see {@link #forgetInferredTypes}. */
+  private @Nullable Signature inferred;
 
   /** The parameters' types as the client was last told them, in which it sends binary values. */
   private @Nullable List<Integer> told;
@@ -112,7 +114,8 @@ final class Prepared {
   /** Returns the types to tell the client, with text for the parameters that nothing decides. */
   List<Integer> describeParameters() {
     told =
-        resolvedTypes().stream()
+        IntStream.range(0, declared.size())
+            .mapToObj(this::typeOf)
             .map(oid -> oid == PgType.UNSPECIFIED ? PgType.TEXT.oid() : oid)
             .toList();
     return told;
@@ -123,23 +126,14 @@ final class Prepared {
    * Inferring them for each row of a batch would more than double its cost.
    */
   void forgetInferredTypes() {
-    resolved = null;
+    inferred = null;
   }
 
-  private List<Integer> resolvedTypes() {
-    if (resolved == null) {
-      List<Integer> types = new ArrayList<>(declared);
-      if (types.contains(PgType.UNSPECIFIED)) {
-        Signature signature = session.signature(untyped.probe(statement, declared));
-        for (int i = 0; i < types.size(); i++) {
-          if (types.get(i) == PgType.UNSPECIFIED) {
-            types.set(i, untyped.typeOf(i + 1, signature));
-          }
-        }
-      }
-      resolved = types;
+  private Signature signature() {
+    if (inferred == null) {
+      inferred = session.signature(untyped.probe(statement, declared));
     }
-    return resolved;
+    return inferred;
   }
 
   /** Reads the formats and the values of a Bind message. */
@@ -163,14 +157,41 @@ final class Prepared {
   private Object decode(int index, byte[] bytes, boolean binary) {
     int oid = binary && told != null ? told.get(index) : typeOf(index);
     Object value = Decoder.decode(oid, bytes, binary);
-    return value instanceof String text && typeOf(index) == PgType.UNSPECIFIED
+    requireNotRounded(index, value);
+    return value instanceof String text
+            && (typeOf(index) == PgType.UNSPECIFIED || LiteralText.mayBeRounded(text))
         ? untyped.interpret(index + 1, text)
         : value;
   }
 
+  /**
+   * A client may declare a parameter as text or as a double, whatever its place needs. The engine
+   * would then round {@code '1.5'} to an integer, and store 1e-50 in a REAL as 0.
+   */
+  private void requireNotRounded(int index, Object value) {
+    boolean isAtRisk =
+        value instanceof String text
+            ? LiteralText.mayBeRounded(text)
+            : value instanceof Double number
+                && LiteralText.underflowsReal(number)
+                && isStored(index);
+    // Spark infers no types, and refuses to round text.
+    if (isAtRisk && dialect() == Dialect.STANDARD) {
+      SqlType place = signature().parameters().get(index + 1);
+      if (place != null && PgType.dimensionsOf(place) == 0) {
+        LiteralText.requireNotRounded(PgType.of(place), value.toString());
+      }
+    }
+  }
+
+  private boolean isStored(int index) {
+    return StoredValues.in(statement.tokens()).stream()
+        .anyMatch(value -> value.size() == 1 && numbering.numberAt(value.from()) == index + 1);
+  }
+
   private int typeOf(int index) {
     int oid = declared.get(index);
-    return oid == PgType.UNSPECIFIED ? resolvedTypes().get(index) : oid;
+    return oid == PgType.UNSPECIFIED ? untyped.typeOf(index + 1, signature()) : oid;
   }
 
   /** A query's columns must not change type for a NULL. Elsewhere a bare one binds faster. */
@@ -184,7 +205,7 @@ final class Prepared {
   List<@Nullable Object> standIns() {
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < numbering.count(); i++) {
-      SqlType type = PgType.sqlTypeOf(resolvedTypes().get(i)).orElse(SqlType.varchar());
+      SqlType type = PgType.sqlTypeOf(typeOf(i)).orElse(SqlType.varchar());
       // A string literal goes with any type, which a NULL of type VARCHAR does not.
       values.add(
           type.equals(SqlType.varchar())

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.asterism.api.SqlType;
 import io.asterism.core.engine.Signature;
 import io.asterism.core.sql.Parameters;
+import io.asterism.core.sql.Span;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
+import io.asterism.server.wire.translation.Arithmetic;
 import io.asterism.server.wire.values.Decoder;
 import io.asterism.server.wire.values.PgType;
 import java.util.ArrayList;
@@ -87,7 +89,7 @@ final class UntypedParameters {
   /** Returns the value of a parameter whose type is still unspecified. */
   Object interpret(int number, String text) {
     int at = places.getOrDefault(number, -1);
-    if ((isArithmetic(at - 1) || isArithmetic(at + 1)) && NUMBER.matcher(text).matches()) {
+    if (Arithmetic.isOperand(tokens, new Span(at, at + 1)) && NUMBER.matcher(text).matches()) {
       PgType type =
           text.contains(".") ? PgType.NUMERIC : text.length() < 10 ? PgType.INT4 : PgType.INT8;
       return Decoder.decode(type.oid(), text.getBytes(UTF_8), false);
@@ -95,11 +97,5 @@ final class UntypedParameters {
     return DATE_WITH_OFFSET.matcher(text).matches() && tokens.hasCall()
         ? Decoder.decode(PgType.DATE.oid(), text.getBytes(UTF_8), false)
         : text;
-  }
-
-  /** The minus of {@code ->} is not. */
-  private boolean isArithmetic(int at) {
-    return Set.of("+", "-", "*", "/", "%").contains(tokens.get(at).keyword())
-        && !tokens.get(at + 1).is(">");
   }
 }

@@ -1,6 +1,7 @@
 package io.asterism.server.wire.translation;
 
 import io.asterism.api.SqlType;
+import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.Token;
@@ -17,18 +18,11 @@ import java.util.Set;
  * where the operand starts, and the operand is evaluated once.
  */
 final class Casts {
-  /** The scale of a NUMERIC whose value is not known yet. It leaves room for any BIGINT. */
-  private static final int SCALE = 18;
+  /** The types whose values can be compared with a cast to six decimal places as doubles. */
+  private static final String SHORT_TYPES = "DOUBLE|\\w*INT(EGER)?|DECIMAL\\(\\d+,[0-6]\\)";
 
-  private static final String WIDE_DECIMAL = "DECIMAL(38, " + SCALE + ")";
-
-  /**
-   * Adds an explanation to the text of a number that may have more decimal places than the scale.
-   * The cast that follows then fails, and its message shows the explanation.
-   */
-  private static final String REJECT_EXTRA_DIGITS =
-      ".regexp_replace('.*(\\.\\d{18,}[1-9]|\\.\\d{10,}[eE]-|[eE]-0*[1-9]\\d).*',"
-          + " '\\0 (too many decimal places: cast it to NUMERIC(p, s))')";
+  /** After these words comes a name that is not a column's. */
+  private static final Set<String> BEFORE_OTHER_NAME = Set.of("OVER", "COLLATE");
 
   /** The engine puts an operand in the member of its own type, which tells text from bytes. */
   private static final String TEXT_OR_BYTES = "UNION(chars VARCHAR, bytes BLOB)";
@@ -36,25 +30,19 @@ final class Casts {
   /** The engine rounds timestamps only to seconds, milliseconds and microseconds. */
   private static final Set<Integer> UNROUNDED_PRECISIONS = Set.of(1, 2, 4, 5);
 
-  /**
-   * One cast.
-   *
-   * @param operand all of it if it is a literal, a parameter or in brackets, else at least its end
-   * @param start the index of the word CAST or TRY_CAST, or -1 in the other notations
-   * @param end the index after the cast
-   */
-  private record Cast(Span operand, TypeName type, int start, int end) {}
-
   private final Tokens tokens;
   private final Edits edits;
   private final StringLiterals strings;
   private final BitSet expanded = new BitSet();
+  private final NumericScales scales;
   private int typedLiteralEnd;
+  private int typeEnd;
 
   Casts(Tokens tokens, Edits edits, StringLiterals strings) {
     this.tokens = tokens;
     this.edits = edits;
     this.strings = strings;
+    scales = new NumericScales(tokens, strings);
   }
 
   /** Returns the last token of each cast that has become a chain of calls. */
@@ -64,28 +52,18 @@ final class Casts {
 
   /** Translates the cast that the token at this index introduces, if there is one. */
   void visit(int at) {
-    Token token = tokens.get(at);
-    if (token.kind() == Token.Kind.SYMBOL) {
-      if (token.is(":") && tokens.get(at + 1).is(":") && tokens.get(at + 2).isName()) {
-        TypeName type = TypeName.parse(tokens, at + 2);
-        translate(new Cast(operandEndingAt(at - 1), type, -1, type.end()));
-      }
-    } else if ((token.is("CAST") || token.is("TRY_CAST")) && tokens.get(at + 1).is("(")) {
-      int as = at + 2;
-      while (as < tokens.closer(at + 1) && !isKeywordAs(as)) {
-        as = tokens.skip(as);
-      }
-      TypeName type = TypeName.parse(tokens, as + 1);
-      if (type.end() == tokens.closer(at + 1)) {
-        translate(new Cast(new Span(at + 2, as), type, at, type.end() + 1));
-      }
-    } else if (token.isName() && at >= typedLiteralEnd) {
+    scales.visit(at);
+    Cast cast = Cast.at(tokens, at).orElse(null);
+    if (cast != null && cast.start() < 0) {
+      // The operand may be another cast, whose last tokens say nothing about its value.
+      boolean followsCast = at == typedLiteralEnd || at == typeEnd;
+      translate(followsCast ? new Cast(new Span(at, at), cast.type(), -1, cast.end()) : cast);
+      typeEnd = cast.end();
+    } else if (cast != null) {
+      translate(cast);
+    } else if (tokens.get(at).isName() && at >= typedLiteralEnd) {
       typedLiteral(at);
     }
-  }
-
-  private boolean isKeywordAs(int at) {
-    return tokens.get(at).is("AS") && !tokens.get(at - 1).is(".");
   }
 
   private void typedLiteral(int at) {
@@ -95,31 +73,16 @@ final class Casts {
     }
     TypeName type = TypeName.parse(tokens, tokens.match(at - 2, "pg_catalog", ".") ? at - 2 : at);
     if (tokens.get(type.end()).kind() == Token.Kind.STRING && type.dimensions() == 0) {
-      Span literal = strings.around(type.end());
+      Span literal = StringLiterals.around(tokens, type.end());
       translate(new Cast(literal, type, -1, literal.to()));
       typedLiteralEnd = literal.to();
     }
   }
 
-  private Span operandEndingAt(int last) {
-    if (last + 1 == typedLiteralEnd || tokens.get(last - 1).is("#")) {
-      return new Span(last + 1, last + 1);
-    } else if (tokens.get(last).kind() == Token.Kind.STRING) {
-      return strings.around(last);
-    }
-    int first = last;
-    if (tokens.get(last).is("]")) {
-      do {
-        first--;
-      } while (first > 0 && tokens.closer(first) != last);
-    }
-    return new Span(Math.max(first, 0), last + 1);
-  }
-
   private void translate(Cast cast) {
     TypeName type = cast.type();
     if (strings.isLiteral(cast.operand())) {
-      strings.readAs(cast.operand(), type);
+      readLiteral(cast);
     } else if (type.dimensions() > 0) {
       strings.readElementsAs(cast.operand(), type);
     }
@@ -140,7 +103,18 @@ final class Casts {
               "a cast to %s is not supported, because the engine would not fit the value to it"
                   .formatted(tokens.text(type.element())));
     } else {
-      new ColumnTypes(tokens, edits, strings).declare(type);
+      type.declare(tokens, edits);
+    }
+  }
+
+  private void readLiteral(Cast cast) {
+    try {
+      strings.readAs(cast.operand(), cast.type());
+    } catch (QueryException e) {
+      if (!tokens.get(cast.start()).is("TRY_CAST")) {
+        throw e;
+      }
+      edits.replace(cast.operand(), "NULL");
     }
   }
 
@@ -168,26 +142,64 @@ final class Casts {
 
   /** A literal gets exactly the digits that it has. Anything else fails rather than lose one. */
   private void numeric(Cast cast) {
-    Span operand = cast.operand();
-    Token first = tokens.get(operand.from());
-    Span element = cast.type().element();
     boolean isScalar = cast.type().dimensions() == 0;
     boolean isTry = tokens.get(cast.start()).is("TRY_CAST");
-    boolean isNumber = operand.size() == 1 && first.kind() == Token.Kind.NUMBER;
-    if (isScalar && !isTry && (isNumber || strings.isLiteral(operand))) {
-      SqlType exact =
-          NumberLiterals.exactType(first, isNumber ? first.text() : strings.valueOf(operand));
-      edits.replace(element, exact.getName());
-    } else if (isScalar && isTry) {
-      edits.replace(cast.start(), "TRY_CAST(TRY_CAST");
-      chain(cast, REJECT_EXTRA_DIGITS + " AS " + WIDE_DECIMAL + ")");
-    } else if (isScalar && isRoundedAtOnce(cast)) {
-      keepParameterNumeric(cast);
-      chain(cast, "::" + WIDE_DECIMAL);
-    } else {
-      keepParameterNumeric(cast);
-      chain(cast, REJECT_EXTRA_DIGITS + "::" + WIDE_DECIMAL);
+    String literal = cast.literal(tokens, strings).orElse(null);
+    if (isScalar && !isTry && literal != null) {
+      SqlType exact = NumberLiterals.exactType(tokens.get(cast.operand().from()), literal);
+      edits.replace(cast.type().element(), exact.getName());
+      return;
     }
+    int scale = scales.of(cast);
+    String decimal = SqlType.decimal(SqlType.MAX_PRECISION, scale).getName();
+    // The value goes through text, because a direct cast turns the double 0.1 into 0.1000...0006.
+    String check =
+        scale == NumericScales.USUAL && scales.isRoundedLater(cast) ? "" : rejectPlacesPast(scale);
+    if (isScalar && isTry) {
+      edits.replace(cast.start(), "TRY_CAST(TRY_CAST");
+      chain(cast, check + " AS " + decimal + ")");
+    } else {
+      keepParameterNumeric(cast, decimal);
+      chain(cast, check + "::" + decimal);
+      if (isScalar && isColumn(cast.operand())) {
+        skipTextForShortValues(cast, decimal);
+      }
+    }
+  }
+
+  /**
+   * Returns a step that adds an explanation to the text of a number that may have more decimal
+   * places. The cast that follows then fails, and its message shows the explanation.
+   */
+  private static String rejectPlacesPast(int scale) {
+    return (".regexp_replace('.*(\\.\\d{%s,}[1-9]|\\.\\d{%s,}[eE]-|[eE]-0*[1-9]\\d).*',"
+            + " '\\0 (too many decimal places: cast it to NUMERIC(p, s))')")
+        .formatted(scale, scale - 8);
+  }
+
+  /** In a macro, a name can stand for any expression, which must be evaluated only once. */
+  private boolean isColumn(Span operand) {
+    return !tokens.get(0).is("CREATE")
+        && tokens.get(operand.from()).isName()
+        && tokens.skipName(operand.from()) == operand.to()
+        && !tokens.get(operand.from()).is("END")
+        && !BEFORE_OTHER_NAME.contains(tokens.get(operand.from() - 1).keyword());
+  }
+
+  /**
+   * Text is slow, and a column can be mentioned several times at little cost. A double holds any 15
+   * digits, so a number that equals its own cast to 15 digits needs no text.
+   */
+  private void skipTextForShortValues(Cast cast, String decimal) {
+    String column = tokens.text(cast.operand());
+    String direct = "TRY_CAST(" + column + " AS DECIMAL(15, 6))";
+    int first = cast.start() < 0 ? cast.operand().from() : cast.start();
+    edits.replace(
+        first,
+        "(CASE WHEN typeof(%s) SIMILAR TO '%s' AND %s::DOUBLE = %s::DOUBLE THEN %s::%s ELSE %s"
+            .formatted(
+                column, SHORT_TYPES, direct, column, direct, decimal, tokens.get(first).text()));
+    edits.append(cast.end() - 1, " END)");
   }
 
   /**
@@ -195,14 +207,14 @@ final class Casts {
    * mention of the parameter is a number, and a second one gives all the digits that were sent. The
    * engine infers nothing from a cast around {@code try}.
    */
-  private void keepParameterNumeric(Cast cast) {
+  private void keepParameterNumeric(Cast cast, String decimal) {
     if (isParameter(cast.operand())) {
       String parameter = tokens.text(cast.operand());
       String brackets = "[]".repeat(cast.type().dimensions());
       edits.replace(
           cast.operand(),
           "(CASE WHEN %s::%s IS NOT NULL THEN try(%s)::VARCHAR%s END)"
-              .formatted(parameter, WIDE_DECIMAL + brackets, parameter, brackets));
+              .formatted(parameter, decimal + brackets, parameter, brackets));
     }
   }
 
@@ -238,34 +250,6 @@ final class Casts {
     return ("CASE WHEN regexp_full_match(%s, '\\\\x(\\s*[[:xdigit:]]{2})*\\s*')"
             + " THEN unhex(regexp_replace(%s, '\\\\x|\\s', '', 'g')) END")
         .formatted(text, text);
-  }
-
-  /** Recognizes {@code round(x::numeric, 2)}, where the digits past the scale do not matter. */
-  private boolean isRoundedAtOnce(Cast cast) {
-    int close = cast.end();
-    if (tokens.get(close).is(",") && tokens.get(close + 1).text().matches("\\d|1[0-7]")) {
-      close += 2;
-    }
-    if (!tokens.get(close).is(")")) {
-      return false;
-    }
-    int open = close - 1;
-    while (open > 0 && tokens.closer(open) != close) {
-      open--;
-    }
-    // In round(a * x::numeric, 2) they can matter, so the cast must be the whole argument.
-    return tokens.get(open - 1).is("round") && isOneOperand(new Span(open + 1, cast.end()));
-  }
-
-  /** Says whether no operator but a cast stands outside the brackets of an expression. */
-  private boolean isOneOperand(Span expression) {
-    for (int at = expression.from(); at < expression.to(); at = tokens.skip(at)) {
-      Token token = tokens.get(at);
-      if (token.kind() == Token.Kind.SYMBOL && !"([.:".contains(token.text())) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Makes a cast give text, and applies the steps to that text or to each element of an array. */

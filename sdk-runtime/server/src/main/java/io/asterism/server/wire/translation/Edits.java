@@ -1,7 +1,7 @@
 package io.asterism.server.wire.translation;
 
 import io.asterism.core.QueryException;
-import io.asterism.core.sql.Lexer;
+import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.SqlStatement;
 import io.asterism.core.sql.Token;
@@ -14,11 +14,13 @@ import java.util.Map;
 /** Changes to a statement, by the index of the client's token that each one applies to. */
 final class Edits {
   private final Tokens tokens;
+  private final Dialect dialect;
   private final Map<Integer, String> replacements = new HashMap<>();
   private final Map<Integer, String> suffixes = new HashMap<>();
 
-  Edits(Tokens tokens) {
+  Edits(Tokens tokens, Dialect dialect) {
     this.tokens = tokens;
+    this.dialect = dialect;
   }
 
   void replace(int at, String sql) {
@@ -52,7 +54,8 @@ final class Edits {
       if (replacement == null) {
         changed.add(token);
       } else {
-        addAll(" " + replacement, token, changed);
+        // The gap can hold a hint for Spark.
+        addAll(token.gap() + " " + replacement, token, changed);
       }
       String suffix = suffixes.get(at);
       if (suffix != null) {
@@ -63,7 +66,7 @@ final class Edits {
     return new SqlStatement(result.text(result.all()), QueryException.NOWHERE, result);
   }
 
-  private static void addAll(String sql, Token origin, List<Token> changed) {
-    Lexer.tokenize(sql).forEach(token -> changed.add(token.at(origin.position())));
+  private void addAll(String sql, Token origin, List<Token> changed) {
+    dialect.tokenize(sql).forEach(token -> changed.add(token.at(origin.position())));
   }
 }

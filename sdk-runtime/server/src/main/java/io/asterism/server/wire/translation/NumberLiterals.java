@@ -2,6 +2,7 @@ package io.asterism.server.wire.translation;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.asterism.api.SqlType;
+import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.data.ValueText;
 import io.asterism.core.data.Values;
@@ -9,10 +10,13 @@ import io.asterism.core.sql.Quoting;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
+import io.asterism.server.wire.translation.TypeName.Family;
+import io.asterism.server.wire.values.LiteralText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,9 @@ final class NumberLiterals {
   private @Nullable Set<Span> storedValues;
   private int checkedArrayEnd;
 
+  /** The numbers that are stored, and that a REAL would turn into 0. */
+  private final List<Span> tinyNumbers = new ArrayList<>();
+
   NumberLiterals(Tokens tokens, Edits edits) {
     this.tokens = tokens;
     this.edits = edits;
@@ -46,6 +53,14 @@ final class NumberLiterals {
     } else if (token.is("ARRAY") && tokens.get(at + 1).is("[") && at >= checkedArrayEnd) {
       checkedArrayEnd = tokens.closer(at + 1);
       requireCommonType(at);
+    } else if (tokens.match(at + 1, ":", ":", "DOUBLE", "PRECISION", ")")
+        && token.value().matches("-?\\d\\.\\d+E-\\d+")
+        && LiteralText.underflowsReal(Double.parseDouble(token.value()))) {
+      // This is how pgjdbc's simple mode writes a double: ('1.0E-50'::double precision).
+      Span parameter = new Span(at - 1, at + 6);
+      if (isStored(parameter)) {
+        tinyNumbers.add(parameter);
+      }
     }
   }
 
@@ -64,6 +79,13 @@ final class NumberLiterals {
     boolean castsSigned =
         tokens.match(signed.from() - 2, "CAST", "(") && tokens.get(at + 1).is("AS");
     boolean isCast = castsNumber || castsSigned;
+    if (LiteralText.underflowsReal(value.doubleValue())) {
+      if (isCast && TypeName.familyOf(tokens.get(castsNumber ? at + 3 : at + 2)) == Family.REAL) {
+        throw underflow(signed);
+      } else if (isStored(signed)) {
+        tinyNumbers.add(signed);
+      }
+    }
     if ((decimal != null && (isCast || isStored(signed)))
         || (isCast && !isDouble(value) && Double.isFinite(value.doubleValue()))) {
       // The engine casts a string to the target type in one step, so it rounds only once.
@@ -82,6 +104,27 @@ final class NumberLiterals {
           ValueText.brief(token.text())
               + " has more digits than any type of the engine holds; cast it to round it");
     }
+  }
+
+  void requireNoUnderflow(TypeInference inference) {
+    Map<Span, SqlType> types = inference.typesOf(tinyNumbers);
+    for (Span number : tinyNumbers) {
+      if (SqlType.real().equals(types.get(number))) {
+        throw underflow(number);
+      }
+    }
+  }
+
+  private QueryException underflow(Span number) {
+    return tokens
+        .get(number.from())
+        .error(SqlState.BAD_DATA, tokens.text(number) + " is out of range for type real");
+  }
+
+  /** Says whether a number has an exponent, and is meant as a DECIMAL or does not fit a DOUBLE. */
+  static boolean needsDecimal(Token number) {
+    return engineReadsAsDouble(number.text())
+        && !becomesDouble(number, parse(number, number.text()));
   }
 
   /** Says whether a number is a whole value that an INSERT or an UPDATE puts in a column. */

@@ -6,14 +6,14 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Finds the expressions that the engine casts straight to the type of a column. */
-final class StoredValues {
+public final class StoredValues {
   private static final Set<String> AFTER_ASSIGNMENT =
       Set.of(",", "FROM", "WHERE", "RETURNING", "WHEN");
 
   private StoredValues() {}
 
   /** Returns the items of the statement's own VALUES, and the right sides of its SET. */
-  static Set<Span> in(Tokens tokens) {
+  public static Set<Span> in(Tokens tokens) {
     Set<Span> values = new HashSet<>();
     boolean inserts = false;
     for (int at = 0; at < tokens.size(); at = tokens.skip(at)) {

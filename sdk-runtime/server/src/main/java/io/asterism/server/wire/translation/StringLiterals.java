@@ -34,10 +34,10 @@ final class StringLiterals {
 
   void visit(int at) {
     Token token = tokens.get(at);
-    if (token.kind() != Token.Kind.STRING || continues(at) || typed.get(at)) {
+    if (token.kind() != Token.Kind.STRING || continues(tokens, at) || typed.get(at)) {
       return;
     }
-    Span literal = around(at);
+    Span literal = around(tokens, at);
     Token prefix = tokens.get(at - 1);
     String value = valueOf(literal);
     if (token.gap().isEmpty() && (prefix.is("B") || prefix.is("X"))) {
@@ -75,26 +75,27 @@ final class StringLiterals {
   }
 
   /** Returns the literal that a token is part of. Strings on consecutive lines are one literal. */
-  Span around(int at) {
+  static Span around(Tokens tokens, int at) {
     int from = at;
     int to = at + 1;
-    while (continues(from)) {
+    while (continues(tokens, from)) {
       from--;
     }
-    while (continues(to)) {
+    while (continues(tokens, to)) {
       to++;
     }
     return new Span(from, to);
   }
 
-  private boolean continues(int at) {
+  private static boolean continues(Tokens tokens, int at) {
     return tokens.get(at).kind() == Token.Kind.STRING
         && tokens.get(at - 1).kind() == Token.Kind.STRING
         && tokens.get(at).gap().equals("\n");
   }
 
   boolean isLiteral(Span span) {
-    return tokens.get(span.from()).kind() == Token.Kind.STRING && around(span.from()).equals(span);
+    return tokens.get(span.from()).kind() == Token.Kind.STRING
+        && around(tokens, span.from()).equals(span);
   }
 
   String valueOf(Span literal) {
@@ -111,9 +112,9 @@ final class StringLiterals {
   /** Respells a literal for a type that the statement names. */
   void readAs(Span literal, TypeName type) {
     if (type.dimensions() > 0) {
+      typed.set(literal.from());
       arrayOf(literal, type.literalType(), type.dimensions())
           .ifPresent(list -> edits.replace(literal, list));
-      typed.set(literal.from());
     } else if (type.family() != Family.OTHER) {
       readAs(literal, type.literalType());
     }

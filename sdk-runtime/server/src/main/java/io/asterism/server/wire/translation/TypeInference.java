@@ -5,6 +5,7 @@ import io.asterism.core.QueryException;
 import io.asterism.core.SqlState;
 import io.asterism.core.engine.Signature;
 import io.asterism.core.sql.CreateStatement;
+import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.Explain;
 import io.asterism.core.sql.Parameters;
 import io.asterism.core.sql.Span;
@@ -49,7 +50,7 @@ final class TypeInference {
       return Map.of();
     }
     int firstNumber = new Parameters(tokens).count() + 1;
-    Edits probe = new Edits(tokens);
+    Edits probe = new Edits(tokens, Dialect.STANDARD);
     probe.replace(new Span(0, bodyStart()), "");
     for (int i = 0; i < literals.size(); i++) {
       Span literal = literals.get(i);

@@ -1,5 +1,6 @@
 package io.asterism.server.wire.translation;
 
+import io.asterism.core.SqlState;
 import io.asterism.core.sql.Span;
 import io.asterism.core.sql.Token;
 import io.asterism.core.sql.Tokens;
@@ -28,6 +29,8 @@ record TypeName(Family family, Span element, List<Span> modifiers, int dimension
   enum Family {
     INTEGER,
     FLOAT,
+    REAL,
+    DOUBLE,
     NUMERIC,
     BYTEA,
     VARCHAR,
@@ -57,6 +60,8 @@ record TypeName(Family family, Span element, List<Span> modifiers, int dimension
     return switch (name.isName() ? name.value().toUpperCase(Locale.ROOT) : "") {
       case "SMALLINT", "INT", "INTEGER", "BIGINT", "INT2", "INT4", "INT8" -> Family.INTEGER;
       case "FLOAT" -> Family.FLOAT;
+      case "REAL", "FLOAT4" -> Family.REAL;
+      case "DOUBLE", "FLOAT8" -> Family.DOUBLE;
       case "NUMERIC", "DECIMAL", "DEC" -> Family.NUMERIC;
       case "BYTEA" -> Family.BYTEA;
       case "VARCHAR" -> Family.VARCHAR;
@@ -124,8 +129,33 @@ record TypeName(Family family, Span element, List<Span> modifiers, int dimension
     return family == Family.NUMERIC && modifiers.isEmpty();
   }
 
+  /**
+   * Refuses a NUMERIC of any size. An engine rounds a value to its column's scale before any
+   * constraint can look at it, so no choice of scale could promise to keep what PostgreSQL keeps.
+   */
+  void requireBounds(Tokens tokens) {
+    if (isUnboundedNumeric()) {
+      throw tokens
+          .get(element.from())
+          .error(
+              SqlState.NOT_SUPPORTED,
+              "NUMERIC or DECIMAL needs a precision and a scale here, such as NUMERIC(38, 10),"
+                  + " because the engine has no type that keeps any number of digits");
+    }
+  }
+
+  /** Respells a type in which values are to be stored, and those of its fields, for DuckDB. */
+  void declare(Tokens tokens, Edits edits) {
+    requireBounds(tokens);
+    engineName(tokens).ifPresent(name -> edits.replace(element, name));
+    if (family == Family.STRUCT || family == Family.MAP) {
+      int nameLength = family == Family.STRUCT ? 1 : 0;
+      modifiers.forEach(field -> parse(tokens, field.from() + nameLength).declare(tokens, edits));
+    }
+  }
+
   /** Returns the engine's name for the element type, if the engine would misread or refuse it. */
-  Optional<String> engineName(Tokens tokens) {
+  private Optional<String> engineName(Tokens tokens) {
     return switch (family) {
       case FLOAT -> modifiers.isEmpty() ? Optional.of("DOUBLE") : Optional.empty();
       case VARBIT -> Optional.of("BIT");
@@ -139,6 +169,8 @@ record TypeName(Family family, Span element, List<Span> modifiers, int dimension
   PgType literalType() {
     return switch (family) {
       case INTEGER -> PgType.INT8;
+      case REAL -> PgType.FLOAT4;
+      case FLOAT, DOUBLE -> PgType.FLOAT8;
       case NUMERIC -> PgType.NUMERIC;
       case BYTEA -> PgType.BYTEA;
       case DATE -> PgType.DATE;

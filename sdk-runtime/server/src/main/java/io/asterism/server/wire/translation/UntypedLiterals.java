@@ -38,6 +38,9 @@ final class UntypedLiterals {
       if (type == null && inference.isQuantified(literal)) {
         // The engine compares a list of strings with text, and refuses it for any other type.
         strings.arrayOf(literal, PgType.TEXT, 1).ifPresent(list -> edits.replace(literal, list));
+      } else if (type == null && isNumberInArithmetic(literal)) {
+        // The engine would cast the string to the other operand's type, which may be an integer.
+        edits.replace(literal, "(" + strings.valueOf(literal) + ")");
       } else if (type == null) {
         requireHarmless(literal, inference);
       } else if (PgType.dimensionsOf(type) > 0) {
@@ -87,12 +90,27 @@ final class UntypedLiterals {
     }
   }
 
-  /** A literal that is a whole column of a plain query is text. */
-  private boolean isResultColumn(Span literal) {
+  private boolean isNumberInArithmetic(Span literal) {
+    Span operand = withParentheses(literal);
+    // Straight after a name, parentheses hold a function's argument.
+    boolean isArgument =
+        tokens.get(operand.from() - 1).isName() && tokens.get(operand.from()).gap().isEmpty();
+    return LiteralText.mayBeRounded(strings.valueOf(literal))
+        && !isArgument
+        && Arithmetic.isOperand(tokens, operand);
+  }
+
+  private Span withParentheses(Span literal) {
     Span item = literal;
     while (tokens.get(item.from() - 1).is("(") && tokens.get(item.to()).is(")")) {
       item = new Span(item.from() - 1, item.to() + 1);
     }
+    return item;
+  }
+
+  /** A literal that is a whole column of a plain query is text. */
+  private boolean isResultColumn(Span literal) {
+    Span item = withParentheses(literal);
     boolean isOutermost = false;
     for (int at = 0; at < tokens.size(); at = tokens.skip(at)) {
       if (SET_OPERATIONS.contains(tokens.get(at).keyword())) {

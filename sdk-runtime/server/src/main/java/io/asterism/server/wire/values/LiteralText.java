@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -23,12 +24,16 @@ public final class LiteralText {
   private static final Pattern SPACE_BEFORE_OFFSET =
       Pattern.compile("\\d{4,7}-\\d\\d-\\d\\d( [\\d:.]+)? [+-]\\d\\d[\\d:]*");
 
-  /** The engine would round this to an integer. */
-  private static final Pattern FRACTION = Pattern.compile("[-+\\d\\s]*+\\.0*+[1-9].*");
+  /** The engine rounds such a number to an integer, and as a float to 0 or to an infinity. */
+  private static final Pattern FRACTION_OR_EXPONENT =
+      Pattern.compile("\\s*+[-+]?+(\\d*+\\.0*+[1-9]\\d*+|[\\d.]++[eE][-+]?\\d++)\\s*+");
 
   /** The engine refuses such a decimal if the digits before the exponent do not fit the type. */
   private static final Pattern EXPONENT =
       Pattern.compile("-?\\d{1,40}(\\.\\d{1,100})?[eE][-+]?\\d{1,2}");
+
+  private static final Set<PgType> ROUNDING_TYPES =
+      Set.of(PgType.INT2, PgType.INT4, PgType.INT8, PgType.FLOAT4, PgType.FLOAT8);
 
   private static final HexFormat ENGINE_BYTES = HexFormat.of().withPrefix("\\x");
   private static final int LONGEST_TIME = 50;
@@ -43,11 +48,28 @@ public final class LiteralText {
           hasEraOrDetachedOffset(text) ? decoded(type, text) : TimeSpellings.require(type, text);
       case TIME, TIMETZ -> TimeSpellings.require(type, text);
       case INTERVAL -> decoded(type, text);
-      case INT2, INT4, INT8 -> FRACTION.matcher(text).matches() ? decoded(type, text) : text;
+      case INT2, INT4, INT8, FLOAT4, FLOAT8 -> requireNotRounded(type, text);
       case NUMERIC ->
           EXPONENT.matcher(text).matches() ? new BigDecimal(text).toPlainString() : text;
       default -> text;
     };
+  }
+
+  /** Says whether text is a number that some type would have to round. */
+  public static boolean mayBeRounded(String text) {
+    return FRACTION_OR_EXPONENT.matcher(text).matches();
+  }
+
+  /** Refuses a fraction for an integer, and a number that is out of range for a float. */
+  public static String requireNotRounded(PgType type, String text) {
+    if (ROUNDING_TYPES.contains(type) && mayBeRounded(text)) {
+      TextDecoder.scalar(type, text);
+    }
+    return text;
+  }
+
+  public static boolean underflowsReal(double value) {
+    return value != 0 && (float) value == 0;
   }
 
   private static boolean hasEraOrDetachedOffset(String text) {
@@ -73,6 +95,8 @@ public final class LiteralText {
       return arrayElements(text).isPresent();
     } else if (text.indexOf('\\') >= 0) {
       return TextDecoder.bytea(text).isPresent();
+    } else if (mayBeRounded(text)) {
+      return true;
     }
     return (Character.isDigit(first) || first == '-')
         && text.length() <= LONGEST_TIME

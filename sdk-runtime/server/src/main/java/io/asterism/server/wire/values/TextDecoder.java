@@ -44,8 +44,8 @@ final class TextDecoder {
         case INT2 -> Short.valueOf(bare);
         case INT4 -> Integer.valueOf(bare);
         case INT8 -> Long.valueOf(bare);
-        case FLOAT4 -> Float.valueOf(javaSpelling(bare));
-        case FLOAT8 -> Double.valueOf(javaSpelling(bare));
+        case FLOAT4 -> inRange(type, bare, Float.valueOf(javaSpelling(bare)));
+        case FLOAT8 -> inRange(type, bare, Double.valueOf(javaSpelling(bare)));
         case NUMERIC -> numeric(bare);
         case TEXT, VARCHAR, BPCHAR, NAME, JSON -> text;
         case BYTEA -> bytea(text).orElseThrow(IllegalArgumentException::new);
@@ -84,6 +84,16 @@ final class TextDecoder {
       throw new IllegalArgumentException();
     }
     return number;
+  }
+
+  /** Java reads a number that is out of range as 0 or as an infinity. */
+  private static Number inRange(PgType type, String text, Number value) {
+    if ((value.doubleValue() == 0 || Double.isInfinite(value.doubleValue()))
+        && text.matches("[-+0.]*[1-9].*")) {
+      throw new ClientError(
+          "22003", ValueText.brief(text) + " is out of range for type " + type.sqlName());
+    }
+    return value;
   }
 
   private static Number numeric(String text) {

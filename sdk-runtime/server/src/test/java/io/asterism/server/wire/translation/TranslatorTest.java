@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.asterism.core.QueryException;
 import io.asterism.core.engine.Signature;
+import io.asterism.core.sql.Dialect;
 import io.asterism.core.sql.SqlStatement;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
@@ -39,7 +40,7 @@ class TranslatorTest {
   @Provide
   Arbitrary<List<String>> fragments() {
     return Arbitraries.of(
-            ("SELECT|CREATE TABLE t|ALTER TABLE t|ADD|ALTER|TYPE|INSERT|VALUES|SET|EXPLAIN|PREPARE|CAST(|TRY_CAST(|round(|ANY(|AS|::|(|)|[|]|,|.|-|x|$1"
+            ("SELECT|CREATE TABLE t|ALTER TABLE t|ADD|ALTER|TYPE|INSERT|VALUES|SET|EXPLAIN|PREPARE|CAST(|TRY_CAST(|round(|ANY(|AS|::|(|)|[|]|,|.|-|*|f(ON t C(|'1.5'|1e-50|x|$1"
                     + "|ARRAY[|ARRAY|DEFAULT|numeric|bytea|float|char(2)|bit(1)|interval day|TO|STRUCT(|national|1E3|1e99999999999|1_|'\\x00ff'|E'\\u'|X'1'|'{{a},'|'{1}'|'")
                 .split("\\|"))
         .list()
@@ -52,6 +53,9 @@ class TranslatorTest {
     SqlStatement statement = SqlStatement.split(String.join(" ", fragments)).get(0);
     Throwable error =
         catchThrowable(() -> Translator.translate(statement, probe -> Signature.UNKNOWN));
+    assertThat(error == null || error instanceof QueryException).as("%s", error).isTrue();
+    SqlStatement forSpark = SqlStatement.split(statement.text(), Dialect.SPARK).get(0);
+    error = catchThrowable(() -> SparkTranslator.translate(forSpark));
     assertThat(error == null || error instanceof QueryException).as("%s", error).isTrue();
   }
 }
