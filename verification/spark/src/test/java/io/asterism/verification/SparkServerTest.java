@@ -128,9 +128,9 @@ class SparkServerTest {
     assertThat(
             run(
                 "SELECT token FROM tokenize(ON (SELECT ? AS s) TextColumn(?) Delimiter(?)) ORDER BY 1",
-                "a\\b'c",
+                "a\\'b\\'c",
                 "s",
-                "[\\\\']"))
+                "\\'"))
         .containsExactly("a", "b", "c");
   }
 
