@@ -59,12 +59,12 @@ public final class OutputVector {
   /** Returns up to eight bytes as a little-endian word, which is the order of all our platforms. */
   private static long word(byte[] bytes, int start, int length) {
     if (start + Long.BYTES <= bytes.length) {
-      long mask = length == Long.BYTES ? -1 : (1L << length * Byte.SIZE) - 1;
+      long mask = length == Long.BYTES ? -1 : (1L << (length * Byte.SIZE)) - 1;
       return (long) Vector.LONG_IN_BYTES.get(bytes, start) & mask;
     }
     long word = 0;
     for (int i = 0; i < length; i++) {
-      word |= (bytes[start + i] & 0xFFL) << i * Byte.SIZE;
+      word |= (bytes[start + i] & 0xFFL) << (i * Byte.SIZE);
     }
     return word;
   }
