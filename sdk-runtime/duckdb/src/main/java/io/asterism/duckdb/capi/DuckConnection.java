@@ -78,6 +78,17 @@ public final class DuckConnection implements AutoCloseable {
   }
 
   public Description describe(String sql) {
+    try {
+      return bind(sql);
+    } catch (EngineException e) {
+      // An error from binding does not say where in the text it is. The same one from preparing
+      // does.
+      prepare(sql).close();
+      throw e;
+    }
+  }
+
+  private Description bind(String sql) {
     return withStatement(
         sql,
         statement -> {
