@@ -282,4 +282,15 @@ class StatementsTest extends SharedServer {
       assertThat(failure(client, "FROM t").getSQLState()).isEqualTo("42P01");
     }
   }
+
+  @Test
+  void aStatementThatTheEngineRunsAsSeveralIsDescribed() throws SQLException {
+    try (PreparedStatement pivot =
+        connection.prepareStatement("PIVOT (SELECT range % 2 AS k FROM range(3)) ON k")) {
+      assertThat(pivot.getMetaData().getColumnCount()).isEqualTo(2);
+      ResultSet counts = pivot.executeQuery();
+      assertThat(counts.next()).isTrue();
+      assertThat(counts.getInt("0")).isEqualTo(2);
+    }
+  }
 }

@@ -77,10 +77,14 @@ public final class DuckConnection implements AutoCloseable {
                 factory));
   }
 
+  /** Binds a statement without running it. Of one such as PIVOT, that tells nothing. */
   public Description describe(String sql) {
     try {
       return bind(sql);
     } catch (EngineException e) {
+      if (e.isDeferred()) {
+        return new Description(List.of(), List.of());
+      }
       // An error from binding does not say where in the text it is. The same one from preparing
       // does.
       prepare(sql).close();

@@ -5,9 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A running statement. Reading its chunks runs it, partly on the reader's own thread. */
 public final class DuckResult implements AutoCloseable {
-  /** The error code for a question that cannot be answered before the statement has begun. */
-  private static final int METADATA_DEFERRED = 2005;
-
   /** What a statement gives, in the order of the API's numbers. */
   public enum Kind {
     ROWS,
@@ -43,7 +40,7 @@ public final class DuckResult implements AutoCloseable {
     try {
       return Frame.get(question);
     } catch (EngineException e) {
-      if (e.code() != METADATA_DEFERRED) {
+      if (!e.isDeferred()) {
         throw e;
       }
       fetchedEarly = fetch();

@@ -4,6 +4,8 @@ package io.asterism.duckdb.capi;
 public final class EngineException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  private static final int METADATA_DEFERRED = 2005;
+
   private final int code;
 
   EngineException(int code, String message) {
@@ -16,8 +18,9 @@ public final class EngineException extends RuntimeException {
     this(1, message);
   }
 
-  int code() {
-    return code;
+  /** Says whether the question that failed can be answered only once the statement has begun. */
+  boolean isDeferred() {
+    return code == METADATA_DEFERRED;
   }
 
   @Override

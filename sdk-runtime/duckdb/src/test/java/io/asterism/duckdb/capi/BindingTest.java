@@ -159,6 +159,7 @@ class BindingTest {
   @Test
   void aPivotHasItsColumnsAndAChangeItsCount() {
     connection.run("CREATE TABLE t AS SELECT range % 2 AS k, range AS v FROM range(4)");
+    assertThat(connection.describe("PIVOT t ON k USING max(v)").columns()).isEmpty();
     try (DuckResult pivot = connection.execute("PIVOT t ON k USING max(v)")) {
       assertThat(pivot.columns())
           .containsExactly(new Field("0", "BIGINT"), new Field("1", "BIGINT"));
