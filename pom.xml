@@ -170,9 +170,9 @@
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <!-- A test must never touch the developer's own functions and databases. -->
-              <asterism.home>${project.build.directory}/test-home</asterism.home>
+              <asterism.home>${project.build.directory}/test-home-${surefire.forkNumber}</asterism.home>
               <asterism.seed>${asterism.seed}</asterism.seed>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>

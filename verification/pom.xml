@@ -17,6 +17,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- Most of these tests use one core, so two JVMs share them out. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

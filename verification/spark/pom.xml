@@ -109,6 +109,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Most of these tests' time is planning, on one core, so two JVMs share them out. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <log4j2.configurationFile>${cli}/src/main/dist/lib/spark-log.properties</log4j2.configurationFile>
             <spark.sql.shuffle.partitions>2</spark.sql.shuffle.partitions>

@@ -130,7 +130,7 @@ class SparkServerTest {
                 "SELECT token FROM tokenize(ON (SELECT ? AS s) TextColumn(?) Delimiter(?)) ORDER BY 1",
                 "a\\'b\\'c",
                 "s",
-                "\\'"))
+                "\\Q\\'\\E"))
         .containsExactly("a", "b", "c");
   }
 
