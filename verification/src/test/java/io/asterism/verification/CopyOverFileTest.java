@@ -36,6 +36,17 @@ class CopyOverFileTest {
     }
   }
 
+  /** With the engine's background writes on, some of these never return. */
+  @Test
+  void aFailureAlwaysReturns() {
+    String rows = "(SELECT if(i = 30000, error('midway'), i) AS n FROM range(40000) r(i))";
+    for (int i = 0; i < 200; i++) {
+      Path file = folder.resolve(List.of("t.csv", "t.csv.gz", "t.json", "t.parquet").get(i % 4));
+      assertThatThrownBy(() -> client.run("COPY %s TO '%s'".formatted(rows, file)))
+          .hasMessageContaining("midway");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"t.csv", "t.csv.gz", "t.tsv", "t.json", "t.json.gz", "t.parquet"})
   void aFailureLeavesTheOldFileAndASuccessMayReadIt(String name) throws IOException {

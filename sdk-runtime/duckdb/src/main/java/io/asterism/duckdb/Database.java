@@ -63,6 +63,8 @@ final class Database {
     config.put("threads", String.valueOf(Math.max(1, threads)));
     config.put("temp_directory", spillFolder.path().toString());
     config.put("autoinstall_known_extensions", "false");
+    // A COPY that fails can deadlock with the threads that write its file in the background.
+    config.put("async_threads", "0");
     try {
       instance = new DuckInstance(path, config);
     } catch (EngineException e) {
