@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.asterism.api.HelpInfo;
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.catalog.Functions;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.Functions;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.testing.TestJar;
 import java.nio.file.Files;

@@ -2,14 +2,14 @@ package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.ValueText;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.session.Session;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package io.asterism.verification;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.sql.Quoting;
+import io.asterism.error.QueryException;
+import io.asterism.planner.sql.Quoting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

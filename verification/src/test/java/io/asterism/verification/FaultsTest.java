@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.asterism.core.QueryException;
+import io.asterism.error.QueryException;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.StoreException;
 import java.nio.file.Files;

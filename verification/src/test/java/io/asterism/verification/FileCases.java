@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.engine.Result;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.Quoting;
+import io.asterism.error.QueryException;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.sql.Quoting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Values;
-import io.asterism.core.run.Execution;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Values;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.BundleBuilder;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.StoreException;

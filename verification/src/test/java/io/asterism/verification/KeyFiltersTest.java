@@ -3,7 +3,7 @@ package io.asterism.verification;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.sql.Quoting;
+import io.asterism.planner.sql.Quoting;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;

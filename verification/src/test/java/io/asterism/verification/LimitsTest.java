@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 

@@ -3,8 +3,8 @@ package io.asterism.verification;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -2,7 +2,7 @@ package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.sql.Quoting;
+import io.asterism.planner.sql.Quoting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.asterism.verification;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.asterism.core.run.Execution;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.FunctionStore;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -43,7 +43,7 @@ final class OverlappingScan implements Scan {
    * @param stretch the rows between it and the next held one
    */
   private record Held(
-      long row, long symbols, @Nullable RowHolder values, @Nullable Stretch stretch) {}
+      long row, long symbols, @Nullable RowHolder values, @Nullable SkippedRunSummary stretch) {}
 
   /**
    * Makes a scan.
@@ -65,7 +65,7 @@ final class OverlappingScan implements Scan {
   public void emitMatches(RowIterator rows, RowEmitter out) {
     attempts.clear();
     released = 0;
-    Stretch stretch = null;
+    SkippedRunSummary stretch = null;
     long lastOpening = 0;
     for (long row = 0; rows.advanceToNextRow(); row++) {
       long satisfied = rows.getLongAt(symbolsColumn);
@@ -84,7 +84,7 @@ final class OverlappingScan implements Scan {
       } else {
         stretch =
             isWorthAStretch(row - lastOpening)
-                ? new Stretch(automaton, summarizer, attempts.states(), row)
+                ? new SkippedRunSummary(automaton, summarizer, attempts.states(), row)
                 : null;
         long taken = attempts.symbolsTaken();
         held.add(new Held(row, taken, summarizer.readsRowsOf(taken) ? rows.copy() : null, stretch));
@@ -125,7 +125,7 @@ final class OverlappingScan implements Scan {
     next = here;
     here = reused;
     here.clear();
-    Stretch stretch = row.stretch();
+    SkippedRunSummary stretch = row.stretch();
     if (stretch != null) {
       stretch.stepBack(next, here);
     }

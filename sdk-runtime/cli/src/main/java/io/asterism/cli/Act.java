@@ -1,7 +1,7 @@
 package io.asterism.cli;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.engine.Settings;
+import io.asterism.error.QueryException;
+import io.asterism.planner.engine.Settings;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;

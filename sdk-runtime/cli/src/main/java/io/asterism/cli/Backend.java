@@ -1,10 +1,10 @@
 package io.asterism.cli;
 
-import io.asterism.core.catalog.FunctionManual;
-import io.asterism.core.engine.Result;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.Dialect;
+import io.asterism.exec.catalog.FunctionManual;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.Store;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.sql.Dialect;
 import java.util.List;
 
 /** All that the shell asks of whatever runs its SQL. */

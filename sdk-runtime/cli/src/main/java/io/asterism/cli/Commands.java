@@ -2,11 +2,11 @@ package io.asterism.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.Spelling;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.Spelling;
 import io.asterism.loader.StoreException;
 import io.asterism.loader.UserPaths;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Tokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package io.asterism.cli;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.catalog.FunctionManual;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.exec.catalog.FunctionManual;
 import io.asterism.loader.Installed;
 import io.asterism.loader.InstalledFunction;
 import io.asterism.loader.StoreException;
 import io.asterism.loader.UserPaths;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.io.File;
 import java.util.List;
 import java.util.Optional;

@@ -1,16 +1,16 @@
 package io.asterism.cli;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.catalog.FunctionManual;
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
-import io.asterism.core.sql.Dialect;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionManual;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.Store;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.session.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

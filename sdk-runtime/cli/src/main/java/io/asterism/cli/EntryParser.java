@@ -1,6 +1,6 @@
 package io.asterism.cli;
 
-import io.asterism.core.sql.Dialect;
+import io.asterism.planner.sql.Dialect;
 import java.util.List;
 import java.util.Optional;
 import org.jline.reader.CompletingParsedLine;

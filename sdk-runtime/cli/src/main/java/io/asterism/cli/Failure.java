@@ -1,8 +1,8 @@
 package io.asterism.cli;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.ErrorExcerpt;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.ErrorExcerpt;
 import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.asterism.cli;
 
-import io.asterism.core.Spelling;
-import io.asterism.core.catalog.FunctionManual;
+import io.asterism.error.Spelling;
+import io.asterism.exec.catalog.FunctionManual;
 import io.asterism.loader.SqlNames;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.cli.output.Format;
 import io.asterism.cli.output.Format.Style;
-import io.asterism.core.engine.Settings;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.ServerOptions;
 import io.asterism.server.access.Users;
 import java.io.Console;

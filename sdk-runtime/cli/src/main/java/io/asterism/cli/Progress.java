@@ -1,6 +1,6 @@
 package io.asterism.cli;
 
-import io.asterism.core.run.Execution;
+import io.asterism.exec.run.Execution;
 import java.io.PrintStream;
 import java.util.Locale;
 import java.util.Timer;

@@ -2,8 +2,8 @@ package io.asterism.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.engine.Settings;
+import io.asterism.error.QueryException;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.Server;
 import io.asterism.server.ServerOptions;
 import io.asterism.server.access.AccessException;

@@ -1,12 +1,12 @@
 package io.asterism.cli;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Result;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Tokens;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package io.asterism.cli;
 
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Token;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

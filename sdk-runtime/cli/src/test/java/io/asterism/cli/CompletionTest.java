@@ -2,7 +2,7 @@ package io.asterism.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.engine.Settings;
+import io.asterism.planner.engine.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

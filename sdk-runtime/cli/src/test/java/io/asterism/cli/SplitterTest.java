@@ -2,8 +2,8 @@ package io.asterism.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.SqlStatement;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.SqlStatement;
 import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;

@@ -2,9 +2,9 @@ package io.asterism.jdbc;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.ValueException;
+import io.asterism.data.ValueException;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,11 +1,11 @@
 package io.asterism.jdbc;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.ValueException;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.SqlStatement.Effect;
+import io.asterism.data.ValueException;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.SqlStatement.Effect;
 import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;

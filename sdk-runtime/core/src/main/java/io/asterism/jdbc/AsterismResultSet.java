@@ -1,11 +1,11 @@
 package io.asterism.jdbc;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.QueryException;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Column;
-import io.asterism.core.engine.Result;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.error.QueryException;
+import io.asterism.planner.engine.Result;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;

@@ -3,9 +3,9 @@ package io.asterism.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Spool;
-import io.asterism.core.engine.Result;
+import io.asterism.data.Spool;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.Result;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;

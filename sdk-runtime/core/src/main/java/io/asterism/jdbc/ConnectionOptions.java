@@ -3,11 +3,11 @@ package io.asterism.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.Spelling;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.session.Session;
+import io.asterism.error.QueryException;
+import io.asterism.error.Spelling;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.Settings;
+import io.asterism.session.Session;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;

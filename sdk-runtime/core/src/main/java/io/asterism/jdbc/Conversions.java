@@ -3,9 +3,9 @@ package io.asterism.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.api.Interval;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.data.ValueException;
-import io.asterism.core.data.ValueText;
+import io.asterism.data.Numbers;
+import io.asterism.data.ValueException;
+import io.asterism.data.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;

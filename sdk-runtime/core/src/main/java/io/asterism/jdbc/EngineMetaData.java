@@ -1,11 +1,11 @@
 package io.asterism.jdbc;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.engine.Result;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.session.Session;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -2,9 +2,9 @@ package io.asterism.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.ErrorExcerpt;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.ErrorExcerpt;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;

@@ -2,13 +2,13 @@ package io.asterism.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.asterism.jdbc;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.SqlState;
+import io.asterism.error.SqlState;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.asterism.jdbc;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Values;
+import io.asterism.data.Values;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.sql.Array;

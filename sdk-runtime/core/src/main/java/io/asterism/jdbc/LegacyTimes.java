@@ -1,6 +1,6 @@
 package io.asterism.jdbc;
 
-import io.asterism.core.data.ValueException;
+import io.asterism.data.ValueException;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.Interval;
 import io.asterism.api.SqlType;
-import io.asterism.core.data.ValueException;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.data.Values;
+import io.asterism.data.ValueException;
+import io.asterism.data.ValueText;
+import io.asterism.data.Values;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

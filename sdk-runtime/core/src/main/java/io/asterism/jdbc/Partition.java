@@ -4,7 +4,7 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo;
 import io.asterism.api.RowIterator;
 import io.asterism.api.RowView;
-import io.asterism.core.rows.KeyWarnings;
+import io.asterism.exec.rows.KeyWarnings;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

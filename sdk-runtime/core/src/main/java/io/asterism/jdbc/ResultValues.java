@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.data.ValueException;
-import io.asterism.core.data.Values;
+import io.asterism.data.ValueException;
+import io.asterism.data.Values;
 import java.sql.Array;
 import java.sql.Date;
 import java.sql.Struct;

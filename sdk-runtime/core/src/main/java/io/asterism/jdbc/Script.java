@@ -1,10 +1,10 @@
 package io.asterism.jdbc;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.SqlStatement.Effect;
+import io.asterism.error.QueryException;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.SqlStatement.Effect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.asterism.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.asterism.core.SqlState;
+import io.asterism.error.SqlState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

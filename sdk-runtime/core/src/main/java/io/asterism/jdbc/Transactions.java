@@ -1,13 +1,13 @@
 package io.asterism.jdbc;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.TransactionModes;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.SqlStatement.Effect;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.TransactionModes;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.SqlStatement.Effect;
+import io.asterism.session.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

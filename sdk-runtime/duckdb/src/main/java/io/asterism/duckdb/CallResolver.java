@@ -1,14 +1,14 @@
 package io.asterism.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.aggregate.StageFactory;
-import io.asterism.core.plan.CallPlan;
-import io.asterism.core.plan.CallTask;
-import io.asterism.core.plan.KeyCondition;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.SharedQuery;
-import io.asterism.core.rows.CallStatistics;
-import io.asterism.core.run.Execution;
+import io.asterism.exec.aggregate.StageFactory;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.KeyCondition;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.plan.SharedQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class CallResolver {
   record Input(
       InputQuery query, Resolved resolved, boolean scansInParallel, @Nullable Chain chain) {}
 
-  private final Link link;
+  private final EngineConnection link;
   private final SessionState state;
   private final Execution execution;
   private final boolean runs;
@@ -63,7 +63,7 @@ final class CallResolver {
    * @param materializer runs a query into a temporary table, and returns its name
    */
   CallResolver(
-      Link link,
+      EngineConnection link,
       SessionState state,
       Execution execution,
       boolean runs,

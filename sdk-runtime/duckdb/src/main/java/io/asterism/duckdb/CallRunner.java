@@ -2,17 +2,17 @@ package io.asterism.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Spool;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.plan.Query;
-import io.asterism.core.run.CallInterceptor;
-import io.asterism.core.run.CallRun;
-import io.asterism.core.run.ChainedSource;
-import io.asterism.core.run.Execution;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Spool;
 import io.asterism.duckdb.CallResolver.Input;
 import io.asterism.duckdb.CallResolver.Resolved;
+import io.asterism.exec.run.CallInterceptor;
+import io.asterism.exec.run.CallRun;
+import io.asterism.exec.run.ChainedSource;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.plan.Query;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -31,14 +31,14 @@ final class CallRunner implements AutoCloseable {
   private static final AtomicLong TABLES_MADE = new AtomicLong();
 
   private final Database database;
-  private final Link link;
+  private final EngineConnection link;
   private final StatementRunner runner;
   private final Transaction transaction;
   private final SessionState state;
   private final Settings settings;
   private final Execution execution;
   private final CallResolver resolver;
-  private final IdentityHashMap<Input, Link> ownLinks = new IdentityHashMap<>();
+  private final IdentityHashMap<Input, EngineConnection> ownLinks = new IdentityHashMap<>();
 
   /** Outer queries come before the queries of their inputs. */
   private final List<CallStreams> started = new ArrayList<>();
@@ -48,7 +48,7 @@ final class CallRunner implements AutoCloseable {
 
   CallRunner(
       Database database,
-      Link link,
+      EngineConnection link,
       StatementRunner runner,
       Transaction transaction,
       SessionState state,
@@ -98,8 +98,8 @@ final class CallRunner implements AutoCloseable {
     for (CallResolver.Use use : resolved.calls().values()) {
       for (Input input : use.inputs()) {
         if (input.chain() == null
-            && !state.needsOwnConnection(input.resolved().query(), execution)) {
-          Link other = database.connect();
+            && !state.mustUseSessionConnection(input.resolved().query(), execution)) {
+          EngineConnection other = database.connect();
           ownLinks.put(input, other);
           other.run(transaction.beginLikeThis() + "; " + Transaction.TAKE_SNAPSHOT);
           state.copyTo(other, execution);
@@ -159,7 +159,7 @@ final class CallRunner implements AutoCloseable {
 
   private BatchSource rowsOf(Input input) {
     CallStreams nested = streamsOf(input.resolved());
-    Link other = ownLinks.remove(input);
+    EngineConnection other = ownLinks.remove(input);
     if (other == null) {
       try (InputRows rows = new InputRows(input.query(), nested, link, runner, false, execution)) {
         return Spool.of(rows, settings.batchLimits().withoutBuffer()).readOnce();
@@ -180,7 +180,7 @@ final class CallRunner implements AutoCloseable {
   }
 
   private void closeUnusedLinks() {
-    ownLinks.values().forEach(Link::close);
+    ownLinks.values().forEach(EngineConnection::close);
     ownLinks.clear();
   }
 

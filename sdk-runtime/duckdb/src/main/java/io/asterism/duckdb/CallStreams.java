@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.plan.CallTask;
-import io.asterism.core.plan.Query;
-import io.asterism.core.run.Execution;
-import io.asterism.core.run.RunningCall;
-import io.asterism.core.sql.Quoting;
-import io.asterism.duckdb.transfer.Conversions;
 import io.asterism.duckdb.transfer.RowFeed;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.exec.run.Execution;
+import io.asterism.exec.run.RunningCall;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Quoting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,8 +62,8 @@ final class CallStreams implements AutoCloseable {
       SqlType type = output.get(i).type();
       String value =
           place < 0
-              ? Conversions.cast("NULL", type)
-              : Conversions.restored(RowFeed.columnName(place), type);
+              ? TransferSql.cast("NULL", type)
+              : TransferSql.restored(RowFeed.columnName(place), type);
       select.add(value + " AS " + Quoting.name(output.get(i).name()));
     }
     return "(SELECT " + select + " FROM " + feed.table().sql() + ")";

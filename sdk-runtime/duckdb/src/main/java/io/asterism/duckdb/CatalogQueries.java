@@ -3,7 +3,7 @@ package io.asterism.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.sql.Dialect;
+import io.asterism.planner.sql.Dialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.SqlType;
-import io.asterism.core.plan.CallPlan;
-import io.asterism.core.plan.InputPlan;
-import io.asterism.core.plan.Query;
-import io.asterism.core.shuffle.Ordering;
+import io.asterism.exec.shuffle.Ordering;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.InputPlan;
+import io.asterism.planner.plan.Query;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

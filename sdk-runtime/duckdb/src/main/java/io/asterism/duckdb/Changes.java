@@ -1,9 +1,9 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.SqlStatement.Effect;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.SqlStatement.Effect;
+import io.asterism.planner.sql.Tokens;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -1,16 +1,16 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.DataFolders;
-import io.asterism.core.plan.Query;
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.DataFolders;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -1,14 +1,14 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Result;
-import io.asterism.core.plan.Query;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import io.asterism.loader.FileReplacement;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ final class CopyToFile {
   static Result run(
       Query query,
       List<@Nullable Object> parameters,
-      Link link,
+      EngineConnection link,
       BiFunction<Query, List<@Nullable Object>, Result> runner) {
     Tokens tokens = tokensOfCopy(query, parameters);
     int path = indexOfTarget(tokens);

@@ -1,14 +1,14 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.DataFolders;
-import io.asterism.core.engine.Settings;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckInstance;
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.files.LocalFiles;
 import io.asterism.duckdb.transfer.RowFeed;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.DataFolders;
+import io.asterism.planner.engine.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class Database {
   private final Settings openedWith;
   private final SpillFolder spillFolder;
   private final DuckInstance instance;
-  private final Breakdown breakdown;
+  private final EngineHealth health;
   private final Commits commits = new Commits();
   private final AtomicLong catalogVersion = new AtomicLong();
   private final Set<String> fileCopies = ConcurrentHashMap.newKeySet();
@@ -71,7 +71,7 @@ final class Database {
       spillFolder.close();
       throw e;
     }
-    breakdown = new Breakdown(instance);
+    health = new EngineHealth(instance);
     try (DuckConnection connection = instance.connect()) {
       Placeholders.register(connection);
       RowFeed.register(connection);
@@ -143,9 +143,9 @@ final class Database {
     return new QueryException(SqlState.CANNOT_CONNECT, message, QueryException.NOWHERE, cause);
   }
 
-  Link connect() {
-    breakdown.check();
-    Link link = new Link(instance.connect(), confinement, breakdown);
+  EngineConnection connect() {
+    health.check();
+    EngineConnection link = new EngineConnection(instance.connect(), confinement, health);
     try {
       link.run(ERRORS_AS_JSON);
       return link;
@@ -161,7 +161,7 @@ final class Database {
   }
 
   boolean hasStopped() {
-    return breakdown.hasHappened();
+    return health.hasStopped();
   }
 
   Commits commits() {

@@ -3,26 +3,26 @@ package io.asterism.duckdb;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.files.FileReference;
-import io.asterism.core.plan.CallPlan;
-import io.asterism.core.plan.FolderScan;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.KeyedSource;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.SharedQuery;
-import io.asterism.core.plan.Views;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
 import io.asterism.duckdb.files.DuckFiles;
 import io.asterism.duckdb.files.LocalFiles;
 import io.asterism.duckdb.folders.FileQueries;
 import io.asterism.duckdb.folders.HiveFolders;
 import io.asterism.duckdb.grouping.SelectRewriter;
-import io.asterism.duckdb.transfer.Conversions;
 import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.files.FileReference;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.FolderScan;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.KeyedSource;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.plan.SharedQuery;
+import io.asterism.planner.plan.Views;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,12 +35,12 @@ final class Describer implements FileQueries {
       Pattern.compile(
           "(\\w+_SCAN|READ_\\w+|PROJECTION|FILTER|(?!ASOF|POSITIONAL)\\w+_JOIN|CROSS_PRODUCT|UNION|RANGE|EMPTY_RESULT|UNNEST) ?");
 
-  private final Link link;
+  private final EngineConnection link;
   private final SessionState state;
   private final Execution execution;
   private final DuckFiles files;
 
-  Describer(Link link, SessionState state, LocalFiles localFiles, Execution execution) {
+  Describer(EngineConnection link, SessionState state, LocalFiles localFiles, Execution execution) {
     this.link = link;
     this.state = state;
     this.execution = execution;
@@ -59,7 +59,7 @@ final class Describer implements FileQueries {
 
   @Override
   public Optional<String> grouping(String key, SqlType type) {
-    return Conversions.grouping(key, type, defaultCollation());
+    return TransferSql.grouping(key, type, defaultCollation());
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.engine.Engine;
-import io.asterism.core.engine.EngineSession;
-import io.asterism.core.engine.Settings;
+import io.asterism.planner.engine.Engine;
+import io.asterism.planner.engine.EngineSession;
+import io.asterism.planner.engine.Settings;
 
 /** Opens sessions on DuckDB, in this process. */
 public final class DuckEngine implements Engine {

@@ -1,24 +1,24 @@
 package io.asterism.duckdb;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.engine.EngineSession;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.engine.TransactionModes;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.SqlStatement.Effect;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
 import io.asterism.duckdb.files.LocalFiles;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.EngineSession;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.engine.TransactionModes;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.SqlStatement.Effect;
+import io.asterism.planner.sql.Tokens;
 import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
 import java.util.List;
@@ -38,7 +38,7 @@ final class DuckSession implements EngineSession {
 
   private final Database database;
   private final Settings settings;
-  private final Link link;
+  private final EngineConnection link;
   private final StatementRunner runner;
   private final Transaction transaction;
   private final SessionState state;
@@ -227,7 +227,7 @@ final class DuckSession implements EngineSession {
   }
 
   @Override
-  public Schemas schemas(Execution execution) {
+  public PlannerServices schemas(Execution execution) {
     // The statement before this one has ended, even if it was only described.
     localFiles.deleteCopies();
     return new Describer(link, state, localFiles, execution);

@@ -2,11 +2,11 @@ package io.asterism.duckdb;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.Query;
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.files.CsvErrors;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.Query;
 import java.util.Locale;
 import java.util.regex.Pattern;
 

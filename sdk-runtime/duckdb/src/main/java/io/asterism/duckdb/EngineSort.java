@@ -3,26 +3,30 @@ package io.asterism.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.plan.Query;
-import io.asterism.core.run.Execution;
-import io.asterism.duckdb.transfer.Conversions;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
 import io.asterism.duckdb.transfer.RowFeed;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.Query;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some of an input's rows, handed back to the engine and read again in order. */
 final class EngineSort implements BatchSource {
-  private final Link link;
+  private final EngineConnection link;
   private final RowFeed feed;
   private final BatchSource sorted;
 
   /** Takes over a connection that nothing else uses. */
   EngineSort(
-      InputQuery input, BatchSource rows, Link link, BatchLimits limits, Execution execution) {
+      InputQuery input,
+      BatchSource rows,
+      EngineConnection link,
+      BatchLimits limits,
+      Execution execution) {
     this.link = link;
     List<SqlType> types = input.types();
     feed = new RowFeed(types, rows, 1, execution::recordFailure);
@@ -30,8 +34,8 @@ final class EngineSort implements BatchSource {
         IntStream.range(0, types.size())
             .mapToObj(
                 i ->
-                    Conversions.exported(
-                        Conversions.restored(RowFeed.columnName(i), types.get(i)), types.get(i)))
+                    TransferSql.exported(
+                        TransferSql.restored(RowFeed.columnName(i), types.get(i)), types.get(i)))
             .collect(joining(", "));
     String order =
         input.ordering().sorts().stream()

@@ -1,13 +1,13 @@
 package io.asterism.duckdb;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.plan.CallTask;
-import io.asterism.core.plan.FolderScan;
-import io.asterism.core.plan.InputPlan;
-import io.asterism.core.plan.InputScan;
-import io.asterism.core.plan.Query;
-import io.asterism.core.shuffle.Ordering;
-import io.asterism.duckdb.transfer.Conversions;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.exec.shuffle.Ordering;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.FolderScan;
+import io.asterism.planner.plan.InputPlan;
+import io.asterism.planner.plan.InputScan;
+import io.asterism.planner.plan.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ record InputQuery(
         && !input.single()
         && scan.folders() == null
         && scan.columns().stream()
-            .allMatch(column -> Conversions.canRestore(input.columns().get(column).type()))
+            .allMatch(column -> TransferSql.canRestore(input.columns().get(column).type()))
         && input.order().stream()
             .allMatch(sort -> grouping(input, sort.column(), defaultCollation).isEmpty());
   }
@@ -59,7 +59,7 @@ record InputQuery(
     List<SqlType> types = new ArrayList<>();
     for (int column : columns) {
       SqlType type = input.columns().get(column).type();
-      select.add(Conversions.exported(InputPlan.columnName(column), type));
+      select.add(TransferSql.exported(InputPlan.columnName(column), type));
       types.add(type);
     }
     List<Integer> keys = new ArrayList<>();
@@ -94,7 +94,7 @@ record InputQuery(
   }
 
   private static Optional<String> grouping(InputPlan input, int column, String defaultCollation) {
-    return Conversions.grouping(
+    return TransferSql.grouping(
         InputPlan.columnName(column), input.columns().get(column).type(), defaultCollation);
   }
 

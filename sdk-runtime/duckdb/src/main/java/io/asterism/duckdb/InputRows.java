@@ -1,15 +1,15 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.run.Execution;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.run.Execution;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one input of a call. Its query starts when they are first asked for. */
 final class InputRows implements BatchSource {
   private final InputQuery input;
   private final CallStreams nested;
-  private final Link link;
+  private final EngineConnection link;
   private final StatementRunner runner;
   private final boolean ownsLink;
   private final Execution execution;
@@ -20,7 +20,7 @@ final class InputRows implements BatchSource {
   InputRows(
       InputQuery input,
       CallStreams nested,
-      Link link,
+      EngineConnection link,
       StatementRunner runner,
       boolean ownsLink,
       Execution execution) {
@@ -61,7 +61,7 @@ final class InputRows implements BatchSource {
     }
     closed = true;
     nested.stop();
-    try (Link owned = ownsLink ? link : null;
+    try (EngineConnection owned = ownsLink ? link : null;
         nested) {
       if (rows != null) {
         rows.close();

@@ -3,8 +3,8 @@ package io.asterism.duckdb;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 
 /** Reads the JSON in which DuckDB describes plans and errors. */
 public final class Json {

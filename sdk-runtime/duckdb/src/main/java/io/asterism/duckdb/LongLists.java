@@ -2,9 +2,9 @@ package io.asterism.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.BitSet;
 import java.util.Set;
 

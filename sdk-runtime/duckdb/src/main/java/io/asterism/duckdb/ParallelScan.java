@@ -39,7 +39,7 @@ final class ParallelScan {
   }
 
   /** Turns it on for good, on a connection that streams nothing else. */
-  static void enable(Link link) {
+  static void enable(EngineConnection link) {
     link.run("SET SESSION " + SETTING + " = false");
   }
 }

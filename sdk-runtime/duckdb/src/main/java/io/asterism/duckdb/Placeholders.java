@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Quoting;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.Field;
 import io.asterism.duckdb.capi.TableFunction;
 import io.asterism.duckdb.capi.TableFunctions;
-import io.asterism.duckdb.transfer.Conversions;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ record Placeholders(int call, int columnCount, long estimatedRows) implements Ta
         IntStream.range(0, columns.size())
             .mapToObj(
                 i ->
-                    Conversions.opaque(column(call, i), columns.get(i).type())
+                    TransferSql.opaque(column(call, i), columns.get(i).type())
                         + " AS "
                         + Quoting.name(columns.get(i).name()))
             .collect(joining(", "));
@@ -75,7 +75,7 @@ record Placeholders(int call, int columnCount, long estimatedRows) implements Ta
   /** Returns how a plan writes the value of a column of a call. */
   static String planned(int call, int column, SqlType type) {
     String name = column(call, column);
-    return type.equals(SqlType.varchar()) ? name : Conversions.opaque(name, type);
+    return type.equals(SqlType.varchar()) ? name : TransferSql.opaque(name, type);
   }
 
   /** Returns the columns, of a call with so many, that an expression in a plan names, in order. */

@@ -1,14 +1,14 @@
 package io.asterism.duckdb;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.plan.CallPlan;
-import io.asterism.core.plan.KeyCondition;
-import io.asterism.core.plan.KeyCondition.Comparison;
-import io.asterism.core.plan.KeyCondition.Junction;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
-import io.asterism.duckdb.transfer.Conversions;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.KeyCondition;
+import io.asterism.planner.plan.KeyCondition.Comparison;
+import io.asterism.planner.plan.KeyCondition.Junction;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ final class PlanFilter {
               SqlType type = call.output().get(output).type();
               String column = Placeholders.column(number, output);
               if (EXACT.contains(type.getKind())
-                  && Conversions.grouping(column, type, defaultCollation).isEmpty()) {
+                  && TransferSql.grouping(column, type, defaultCollation).isEmpty()) {
                 keys.put(Placeholders.planned(number, output, type), new Key(place, type));
               }
             });

@@ -1,6 +1,6 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

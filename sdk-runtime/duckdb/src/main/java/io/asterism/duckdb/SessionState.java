@@ -1,16 +1,16 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.plan.Query;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.SessionCopy;
 import io.asterism.duckdb.grouping.EngineFunctions;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class SessionState {
    */
   record Options(ZoneId zone, String searchPath, String defaultCollation, String database) {}
 
-  private final Link link;
+  private final EngineConnection link;
   private final Database database;
   private final Set<String> temporaryNames = new HashSet<>();
   private boolean seeded;
@@ -77,7 +77,7 @@ final class SessionState {
   private @Nullable StoredViews views;
   private @Nullable EngineFunctions functions;
 
-  SessionState(Link link, Database database) {
+  SessionState(EngineConnection link, Database database) {
     this.link = link;
     this.database = database;
   }
@@ -135,7 +135,7 @@ final class SessionState {
   }
 
   /** Gives a new connection, within a transaction, this session's settings and variables. */
-  void copyTo(Link other, Execution execution) {
+  void copyTo(EngineConnection other, Execution execution) {
     if (!hasSetAnything) {
       return;
     }
@@ -190,7 +190,7 @@ final class SessionState {
   }
 
   /** Says whether a query may read something that only this session's own connection can see. */
-  boolean needsOwnConnection(Query query, Execution execution) {
+  boolean mustUseSessionConnection(Query query, Execution execution) {
     return options(execution).searchPath().startsWith("temp")
         || mentions(query, this::isOwn, execution);
   }

@@ -2,24 +2,24 @@ package io.asterism.duckdb;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Spool;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.plan.Query;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Spool;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.Field;
 import io.asterism.duckdb.capi.PreparedQuery;
 import io.asterism.duckdb.transfer.ChunkReader;
-import io.asterism.duckdb.transfer.Conversions;
 import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.TypedValue;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ final class StatementRunner implements AutoCloseable {
   private static final Set<List<Field>> NO_ROWS =
       Set.of(List.of(new Field("Count", "BIGINT")), List.of(new Field("Success", "BOOLEAN")));
 
-  private final Link link;
+  private final EngineConnection link;
   private final BatchLimits limits;
 
   /** The last statement with parameters, which a batch or a loop is about to run again. */
@@ -43,7 +43,7 @@ final class StatementRunner implements AutoCloseable {
   private String keptSql = "";
   private long keptGeneration;
 
-  StatementRunner(Link link, BatchLimits limits) {
+  StatementRunner(EngineConnection link, BatchLimits limits) {
     this.link = link;
     this.limits = limits;
   }
@@ -72,7 +72,7 @@ final class StatementRunner implements AutoCloseable {
         execution,
         result -> {
           List<SqlType> stored = typesOf(columnsOf(result.columns()));
-          if (!Conversions.areExportsOf(stored, types)) {
+          if (!TransferSql.areExportsOf(stored, types)) {
             throw new QueryException(
                 SqlState.BAD_QUERY,
                 "an input's types changed from %s to %s while the statement was being planned"

@@ -3,17 +3,17 @@ package io.asterism.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.Views;
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Outline;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
-import io.asterism.duckdb.transfer.Conversions;
+import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.Views;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Outline;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,7 +58,7 @@ final class StoredViews implements Views {
         columns.stream()
             .map(
                 column ->
-                    Conversions.opaque("failure", column.type())
+                    TransferSql.opaque("failure", column.type())
                         + " AS "
                         + Quoting.name(column.name()))
             .collect(joining(", "));

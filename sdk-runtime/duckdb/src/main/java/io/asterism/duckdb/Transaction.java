@@ -1,11 +1,11 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.TransactionModes;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
 import io.asterism.duckdb.Changes.Change;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.TransactionModes;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.util.function.Supplier;
 
 /**
@@ -20,7 +20,7 @@ final class Transaction {
    */
   static final String TAKE_SNAPSHOT = "SELECT count(*) FROM duckdb_schemas()";
 
-  private final Link link;
+  private final EngineConnection link;
   private final Database database;
   private final SessionState state;
   private final Changes changes = new Changes();
@@ -36,7 +36,7 @@ final class Transaction {
   private boolean wrote;
   private boolean changedCatalog;
 
-  Transaction(Link link, Database database, SessionState state) {
+  Transaction(EngineConnection link, Database database, SessionState state) {
     this.link = link;
     this.database = database;
     this.state = state;

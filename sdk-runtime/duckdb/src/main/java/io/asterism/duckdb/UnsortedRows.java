@@ -1,9 +1,9 @@
 package io.asterism.duckdb;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.shuffle.Ordering;
-import io.asterism.core.shuffle.UnsortedSource;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.shuffle.Ordering;
+import io.asterism.exec.shuffle.UnsortedSource;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.asterism.harness;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.data.ValueText;
+import io.asterism.data.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,17 +1,17 @@
 package io.asterism.harness;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.run.CallInterceptor;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.error.QueryException;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.CallInterceptor;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.StoreException;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.session.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.asterism.harness;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.sql.ErrorExcerpt;
+import io.asterism.error.QueryException;
+import io.asterism.planner.sql.ErrorExcerpt;
 import org.opentest4j.AssertionFailedError;
 
 /** Turns the runtime's errors into a test's. */

@@ -3,10 +3,10 @@ package io.asterism.harness;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.RuntimeContract;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package io.asterism.harness;
 
-import io.asterism.core.aggregate.Aggregation;
-import io.asterism.core.data.Batch;
+import io.asterism.data.Batch;
+import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.harness.Samples.Sample;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package io.asterism.harness;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Numbers;
+import io.asterism.data.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collections;

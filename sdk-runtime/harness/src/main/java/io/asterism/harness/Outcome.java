@@ -2,7 +2,7 @@ package io.asterism.harness;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
+import io.asterism.error.QueryException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

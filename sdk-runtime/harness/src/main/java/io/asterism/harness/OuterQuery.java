@@ -1,14 +1,14 @@
 package io.asterism.harness;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.run.CallInterceptor;
-import io.asterism.core.run.RunningCall;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.run.CallInterceptor;
+import io.asterism.exec.run.RunningCall;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.asterism.harness;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package io.asterism.harness;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.contract.CallSite;
-import io.asterism.core.contract.InputSchema;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Values;
-import io.asterism.core.plan.InputScan;
-import io.asterism.core.rows.Keys;
-import io.asterism.core.run.Execution;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.data.Values;
+import io.asterism.error.QueryException;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.rows.Keys;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.InputScan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.asterism.harness;
 
-import io.asterism.core.aggregate.StageFactory;
-import io.asterism.core.catalog.FunctionDefinition;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.plan.CallTask;
-import io.asterism.core.run.CallInterceptor;
-import io.asterism.core.run.RunningCall;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.aggregate.StageFactory;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.run.CallInterceptor;
+import io.asterism.exec.run.RunningCall;
+import io.asterism.planner.plan.CallTask;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

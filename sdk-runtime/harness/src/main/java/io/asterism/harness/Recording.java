@@ -1,14 +1,14 @@
 package io.asterism.harness;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.catalog.FunctionDefinition;
-import io.asterism.core.contract.Agreement;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Values;
-import io.asterism.core.plan.CallTask;
-import io.asterism.core.plan.InputScan;
+import io.asterism.data.Batch;
+import io.asterism.data.Values;
 import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.Agreement;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.InputScan;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.ToDoubleFunction;

@@ -2,15 +2,15 @@ package io.asterism.harness;
 
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Spool;
-import io.asterism.core.rows.CallStatistics;
-import io.asterism.core.rows.FunctionDriver;
-import io.asterism.core.rows.Signal;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Spool;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.rows.FunctionDriver;
+import io.asterism.exec.rows.Signal;
 import io.asterism.harness.RecordedInput.Range;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -95,7 +95,7 @@ final class Replay {
     private final List<Map<RecordedInput, Range>> shares;
     private final Map<Integer, Spool> dimensions = new HashMap<>();
     private final int vworkers;
-    private final Turns turns;
+    private final DeterministicScheduler turns;
     private final BatchLimits limits;
     private final Signal signal = new Signal();
     private final AtomicLong rowsOut = new AtomicLong();
@@ -109,7 +109,7 @@ final class Replay {
       this.arrangements = arrangements;
       this.shares = shares;
       vworkers = Math.min(variation.vworkers(), Math.max(1, shares.size()));
-      turns = new Turns(vworkers, variation.takesTurns());
+      turns = new DeterministicScheduler(vworkers, variation.takesTurns());
       BatchLimits usual = Database.SETTINGS.batchLimits();
       limits =
           new BatchLimits(

@@ -4,12 +4,12 @@ import static io.asterism.harness.Failures.SEED_PROPERTY;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.Nondeterministic;
-import io.asterism.core.QueryException;
-import io.asterism.core.aggregate.Aggregation;
-import io.asterism.core.aggregate.StageFactory;
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.catalog.FunctionDefinition;
-import io.asterism.core.data.Batch;
+import io.asterism.data.Batch;
+import io.asterism.error.QueryException;
+import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.StageFactory;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;

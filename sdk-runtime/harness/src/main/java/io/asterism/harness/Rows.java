@@ -4,7 +4,7 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.RowView;
 import io.asterism.api.SqlType;
 import io.asterism.api.TypeGroup;
-import io.asterism.core.contract.ColumnNames;
+import io.asterism.exec.contract.ColumnNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,12 +2,12 @@ package io.asterism.harness;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.aggregate.Aggregation;
-import io.asterism.core.aggregate.Aggregator;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Values;
-import io.asterism.core.rows.Keys;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.data.Values;
+import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.rows.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,11 +1,11 @@
 package io.asterism.harness;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.aggregate.Aggregation;
-import io.asterism.core.aggregate.Aggregator;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Values;
-import io.asterism.core.rows.Emitter;
+import io.asterism.data.Batch;
+import io.asterism.data.Values;
+import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.rows.Emitter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -2,10 +2,10 @@ package io.asterism.harness;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.TypeGroup;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.data.Values;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.data.ValueText;
+import io.asterism.data.Values;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

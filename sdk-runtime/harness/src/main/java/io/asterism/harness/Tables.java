@@ -3,8 +3,8 @@ package io.asterism.harness;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Quoting;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Quoting;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.asterism.harness;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.data.ValueText;
+import io.asterism.data.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.asterism.server;
 
-import io.asterism.core.session.Session;
+import io.asterism.session.Session;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;

@@ -1,10 +1,9 @@
 package io.asterism.server;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.engine.DataFolders;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.session.Session;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.planner.engine.DataFolders;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.access.Logins;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.Tls;
@@ -15,6 +14,7 @@ import io.asterism.server.http.Metrics;
 import io.asterism.server.wire.Services;
 import io.asterism.server.wire.WireServer;
 import io.asterism.server.wire.values.ClientError;
+import io.asterism.session.Session;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

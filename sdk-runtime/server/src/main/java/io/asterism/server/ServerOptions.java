@@ -1,6 +1,6 @@
 package io.asterism.server;
 
-import io.asterism.core.engine.Settings;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.http.HttpLimits;
 import io.asterism.server.wire.SqlLimits;
 import java.net.InetAddress;

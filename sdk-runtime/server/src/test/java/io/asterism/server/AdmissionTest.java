@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.asterism.core.engine.Settings;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.TestCertificate;
 import io.asterism.server.access.Users;

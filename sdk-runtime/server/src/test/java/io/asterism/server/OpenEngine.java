@@ -1,9 +1,9 @@
 package io.asterism.server;
 
-import io.asterism.core.engine.Engine;
-import io.asterism.core.engine.EngineSession;
-import io.asterism.core.engine.Settings;
 import io.asterism.duckdb.DuckEngine;
+import io.asterism.planner.engine.Engine;
+import io.asterism.planner.engine.EngineSession;
+import io.asterism.planner.engine.Settings;
 
 /** The embedded engine, without its promise to confine. */
 public final class OpenEngine implements Engine {

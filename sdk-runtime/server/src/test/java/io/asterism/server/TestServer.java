@@ -3,9 +3,9 @@ package io.asterism.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.engine.Settings;
+import io.asterism.exec.catalog.Functions;
 import io.asterism.loader.testing.TestJar;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.Users;
 import io.asterism.server.http.HttpLimits;

@@ -1,13 +1,13 @@
 package io.asterism.spark;
 
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Values;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
+import io.asterism.data.Batch;
+import io.asterism.data.Values;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.Home;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.session.Session;
 import io.asterism.spark.rows.SparkTypes;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package io.asterism.spark;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.plan.InputPlan;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchBytes;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.planner.plan.InputPlan;
 import io.asterism.spark.plan.Batches;
 import io.asterism.spark.plan.Numbered;
 import io.asterism.spark.rows.Reading;

@@ -4,24 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.engine.EngineSession;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Outline;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.TableReference;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.EngineSession;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Outline;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.TableReference;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.rows.Scala;
 import java.sql.DatabaseMetaData;
@@ -63,7 +63,7 @@ final class SparkConnection implements EngineSession {
   }
 
   @Override
-  public Schemas schemas(Execution execution) {
+  public PlannerServices schemas(Execution execution) {
     latest = null;
     current = new Scope(spark, settings, execution);
     return new SparkSchemas(current);

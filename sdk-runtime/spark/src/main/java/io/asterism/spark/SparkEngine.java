@@ -1,10 +1,10 @@
 package io.asterism.spark;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Engine;
-import io.asterism.core.engine.EngineSession;
-import io.asterism.core.engine.Settings;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.Engine;
+import io.asterism.planner.engine.EngineSession;
+import io.asterism.planner.engine.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

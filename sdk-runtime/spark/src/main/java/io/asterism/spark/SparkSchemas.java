@@ -2,14 +2,14 @@ package io.asterism.spark;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.files.FileReference;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
-import io.asterism.core.plan.Views;
-import io.asterism.core.sql.Dialect;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.files.FileReference;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.plan.Views;
+import io.asterism.planner.sql.Dialect;
 import io.asterism.spark.files.SparkFiles;
 import io.asterism.spark.grouping.GroupedPlan;
 import io.asterism.spark.plan.Scope;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 
 /** Answers the planner's questions for one statement. */
-final class SparkSchemas implements Schemas {
+final class SparkSchemas implements PlannerServices {
   private final Scope scope;
   private final SparkViews views;
   private final SparkFiles files;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.plan.Views;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Outline;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.plan.Views;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Outline;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.rows.Scala;
 import java.util.HashMap;

@@ -3,9 +3,9 @@ package io.asterism.verification;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.run.Execution;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.run.Execution;
 import io.asterism.spark.AsterismSpark;
 import java.nio.file.Path;
 import java.util.ArrayList;

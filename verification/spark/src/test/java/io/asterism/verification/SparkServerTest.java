@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.asterism.core.engine.Settings;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.Server;
 import io.asterism.server.ServerOptions;
 import io.asterism.server.http.HttpLimits;

@@ -1,6 +1,6 @@
 package io.asterism.verification.benchmark;
 
-import io.asterism.core.sql.Quoting;
+import io.asterism.planner.sql.Quoting;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

@@ -2,10 +2,10 @@ package io.asterism.cli.output;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType.Kind;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.engine.Result;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.data.Numbers;
+import io.asterism.planner.engine.Result;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

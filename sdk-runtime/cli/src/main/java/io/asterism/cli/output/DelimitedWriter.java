@@ -2,9 +2,9 @@ package io.asterism.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Column;
-import io.asterism.core.engine.Result;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.planner.engine.Result;
 import java.io.IOException;
 
 /** Writes fields between separators: quoted where CSV needs it, or unaligned and as they are. */

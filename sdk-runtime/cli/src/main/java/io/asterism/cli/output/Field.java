@@ -3,10 +3,10 @@ package io.asterism.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
-import io.asterism.core.data.Times;
-import io.asterism.core.data.ValueText;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import io.asterism.data.Times;
+import io.asterism.data.ValueText;
 import java.time.LocalDate;
 import java.time.ZoneId;
 

@@ -1,8 +1,8 @@
 package io.asterism.cli.output;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.engine.Result;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.planner.engine.Result;
 import java.io.IOException;
 import java.io.OutputStream;
 

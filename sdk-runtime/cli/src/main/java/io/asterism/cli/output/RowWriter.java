@@ -1,6 +1,6 @@
 package io.asterism.cli.output;
 
-import io.asterism.core.data.Batch;
+import io.asterism.data.Batch;
 import java.io.IOException;
 
 /** Writes the rows of one result. */

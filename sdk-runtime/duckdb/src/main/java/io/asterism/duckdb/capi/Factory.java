@@ -1,7 +1,7 @@
 package io.asterism.duckdb.capi;
 
-import io.asterism.core.data.ValueText;
-import io.asterism.core.data.Values;
+import io.asterism.data.ValueText;
+import io.asterism.data.Values;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.asterism.duckdb.files;
 
-import io.asterism.core.files.FileErrors;
+import io.asterism.planner.files.FileErrors;
 import java.util.regex.Pattern;
 
 /** Names the causes that the engine's CSV reader leaves out of its errors. */

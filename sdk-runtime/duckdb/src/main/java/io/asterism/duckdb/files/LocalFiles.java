@@ -1,9 +1,9 @@
 package io.asterism.duckdb.files;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.DataFolders;
-import io.asterism.core.files.TextFile;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.DataFolders;
+import io.asterism.planner.files.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;

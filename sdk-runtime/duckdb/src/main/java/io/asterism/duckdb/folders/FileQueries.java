@@ -1,13 +1,13 @@
 package io.asterism.duckdb.folders;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.files.FileReference;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
+import io.asterism.planner.files.FileReference;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
 import java.util.List;
 
 /** What choosing files needs from the engine, besides what any planning does. */
-public interface FileQueries extends Schemas {
+public interface FileQueries extends PlannerServices {
   /** Runs a query with a small result. */
   List<List<String>> ask(Query query);
 

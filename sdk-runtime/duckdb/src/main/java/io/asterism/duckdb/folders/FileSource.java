@@ -1,9 +1,9 @@
 package io.asterism.duckdb.folders;
 
-import io.asterism.core.plan.Query;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,12 +3,12 @@ package io.asterism.duckdb.folders;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.contract.ColumnNames;
-import io.asterism.core.plan.FolderScan;
-import io.asterism.core.plan.KeyedSource;
-import io.asterism.core.plan.Query;
-import io.asterism.core.sql.Lexer;
-import io.asterism.core.sql.Quoting;
+import io.asterism.exec.contract.ColumnNames;
+import io.asterism.planner.plan.FolderScan;
+import io.asterism.planner.plan.KeyedSource;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Lexer;
+import io.asterism.planner.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

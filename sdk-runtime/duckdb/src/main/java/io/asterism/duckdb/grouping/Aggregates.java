@@ -1,9 +1,9 @@
 package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.GroupedSelect;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.GroupedSelect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

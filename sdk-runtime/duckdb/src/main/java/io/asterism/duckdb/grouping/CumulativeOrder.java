@@ -2,8 +2,8 @@ package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.asterism.core.plan.Accumulation;
-import io.asterism.core.plan.InputPlan;
+import io.asterism.planner.plan.Accumulation;
+import io.asterism.planner.plan.InputPlan;
 import java.util.List;
 
 /** The ORDER BY of a SELECT with CGROUP BY. */

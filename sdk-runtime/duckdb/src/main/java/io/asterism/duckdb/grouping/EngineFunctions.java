@@ -1,8 +1,8 @@
 package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.sql.Tokens;
 import io.asterism.duckdb.Json;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.sql.CallParser;
+import io.asterism.planner.sql.CallParser;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

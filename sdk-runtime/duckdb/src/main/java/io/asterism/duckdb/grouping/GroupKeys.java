@@ -1,7 +1,7 @@
 package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.SqlState;
+import io.asterism.error.SqlState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,13 +2,13 @@ package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.GroupsSql;
-import io.asterism.core.plan.InputPlan;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.SelectBlock;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.GroupsSql;
+import io.asterism.planner.plan.InputPlan;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.SelectBlock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class GroupTableSql {
 
   GroupTableSql(
       GroupedSelect select,
-      Schemas schemas,
+      PlannerServices schemas,
       Parser parser,
       List<JsonNode> keys,
       List<InputPlan.Sort> accumulation) {

@@ -2,9 +2,9 @@ package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
 import io.asterism.duckdb.grouping.EngineFunctions.Macro;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.core.plan.Query;
-import io.asterism.core.sql.Lexer;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Lexer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

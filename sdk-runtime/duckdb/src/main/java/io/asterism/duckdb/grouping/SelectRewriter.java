@@ -3,12 +3,12 @@ package io.asterism.duckdb.grouping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.InputPlan;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
-import io.asterism.core.sql.SelectBlock.Part;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.InputPlan;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.SelectBlock.Part;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SelectRewriter {
   private final GroupedSelect select;
-  private final Schemas schemas;
+  private final PlannerServices schemas;
   private final Parser parser;
   private final Aggregates aggregates;
   private final List<JsonNode> written;
@@ -37,7 +37,7 @@ public final class SelectRewriter {
   /** Parses the SELECT; {@code ask} gets the one row of a query from the engine. */
   public SelectRewriter(
       GroupedSelect select,
-      Schemas schemas,
+      PlannerServices schemas,
       EngineFunctions functions,
       Function<String, List<String>> ask) {
     this.select = select;

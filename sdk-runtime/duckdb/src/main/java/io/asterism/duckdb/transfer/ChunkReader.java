@@ -1,10 +1,10 @@
 package io.asterism.duckdb.transfer;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
 import io.asterism.duckdb.capi.Chunk;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.Vector;
@@ -37,7 +37,7 @@ public final class ChunkReader implements AutoCloseable {
     this.result = result;
     this.stored = stored;
     this.types = types;
-    readers = stored.stream().map(Conversions::readableType).map(VectorReader::new).toList();
+    readers = stored.stream().map(TransferSql::readableType).map(VectorReader::new).toList();
     vectors = new Vector[types.size()];
     mostRows = limits.batchRows(types.size());
     mostBytes = limits.batchBytes(types.size());

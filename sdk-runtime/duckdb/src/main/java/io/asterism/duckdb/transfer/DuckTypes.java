@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.data.Values;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.Numbers;
+import io.asterism.data.Values;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,17 +1,17 @@
 package io.asterism.duckdb.transfer;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Column;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
 import io.asterism.duckdb.capi.Chunk;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.Field;
 import io.asterism.duckdb.capi.OutputVector;
 import io.asterism.duckdb.capi.TableFunction;
 import io.asterism.duckdb.capi.TableFunctions;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public final class RowFeed implements TableFunction.Table, AutoCloseable {
   private long batchesTaken;
 
   /**
-   * Opens a table whose columns are named by {@link #columnName}. {@link Conversions#restored}
+   * Opens a table whose columns are named by {@link #columnName}. {@link TransferSql#restored}
    * gives them their real types.
    *
    * @param onFailure gets what the source throws, of which DuckDB keeps only the message

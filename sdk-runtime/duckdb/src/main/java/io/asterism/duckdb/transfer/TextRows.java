@@ -3,7 +3,7 @@ package io.asterism.duckdb.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
+import io.asterism.data.Column;
 import io.asterism.duckdb.capi.Chunk;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.Field;

@@ -3,8 +3,8 @@ package io.asterism.duckdb.transfer;
 import static io.asterism.duckdb.capi.Vector.isValid;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
 import io.asterism.duckdb.capi.Vector;
 import java.nio.ByteBuffer;
 import java.util.List;

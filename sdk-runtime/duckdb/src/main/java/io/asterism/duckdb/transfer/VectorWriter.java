@@ -1,7 +1,7 @@
 package io.asterism.duckdb.transfer;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
+import io.asterism.data.Column;
 import io.asterism.duckdb.capi.OutputVector;
 import io.asterism.duckdb.capi.Vector;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package io.asterism.server.http;
 
-import io.asterism.core.catalog.Functions;
+import io.asterism.exec.catalog.Functions;
 import io.asterism.server.access.Logins;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -2,13 +2,13 @@ package io.asterism.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.aggregate.Aggregation;
-import io.asterism.core.aggregate.StageFactory;
-import io.asterism.core.catalog.FunctionDefinition;
-import io.asterism.core.rows.CallStatistics;
-import io.asterism.core.run.Execution;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.StageFactory;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.run.Execution;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

@@ -2,7 +2,7 @@ package io.asterism.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.catalog.Functions;
+import io.asterism.exec.catalog.Functions;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.InstallResult;
 import io.asterism.loader.RemoteStore;

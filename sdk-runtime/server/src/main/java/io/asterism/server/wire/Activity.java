@@ -1,6 +1,6 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.run.Execution;
+import io.asterism.exec.run.Execution;
 import io.asterism.server.wire.values.ClientError;
 import org.jspecify.annotations.Nullable;
 

@@ -2,12 +2,12 @@ package io.asterism.server.wire;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.engine.Result;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchBytes;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.Result;
 import io.asterism.server.wire.values.Output;
 import io.asterism.server.wire.values.PgType;
 import java.nio.ByteBuffer;

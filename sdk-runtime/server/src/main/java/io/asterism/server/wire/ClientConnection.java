@@ -1,6 +1,6 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.engine.Engine;
+import io.asterism.planner.engine.Engine;
 import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
 import java.net.Socket;

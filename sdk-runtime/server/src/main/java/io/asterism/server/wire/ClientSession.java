@@ -4,26 +4,26 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Result;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.User;
 import io.asterism.server.wire.catalog.PgCatalog;
 import io.asterism.server.wire.translation.SparkTranslator;
 import io.asterism.server.wire.translation.Translator;
 import io.asterism.server.wire.values.ClientError;
+import io.asterism.session.Session;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -150,7 +150,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
       SqlStatement statement,
       List<@Nullable Object> parameters,
       boolean amongOthers,
-      Holdings held,
+      StatementRegistry held,
       Execution execution) {
     requireRight();
     boolean isSetting = Set.of("SET", "RESET", "USE").contains(statement.tokens().get(0).keyword());
@@ -166,7 +166,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
       SqlStatement statement,
       List<@Nullable Object> parameters,
       boolean amongOthers,
-      Holdings held,
+      StatementRegistry held,
       Execution execution) {
     Optional<Result> shown = shows.answer(statement.tokens());
     if (shown.isPresent()) {
@@ -201,7 +201,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
   }
 
   /** Carries out a statement about the session itself, and says whether nothing is left to do. */
-  private boolean manage(SqlStatement statement, boolean amongOthers, Holdings held) {
+  private boolean manage(SqlStatement statement, boolean amongOthers, StatementRegistry held) {
     Tokens tokens = statement.tokens();
     Token last = tokens.get(tokens.size() - 1);
     switch (tokens.get(0).keyword()) {
@@ -252,7 +252,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     }
   }
 
-  private void discardAll(Token last, Holdings held) {
+  private void discardAll(Token last, StatementRegistry held) {
     if (!last.is("ALL")) {
       throw last.expected("ALL");
     } else if (session.inTransaction()) {

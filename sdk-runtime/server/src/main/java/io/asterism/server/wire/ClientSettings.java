@@ -2,10 +2,10 @@ package io.asterism.server.wire;
 
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.engine.TransactionModes;
-import io.asterism.core.sql.Dialect;
+import io.asterism.data.ValueText;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.TransactionModes;
+import io.asterism.planner.sql.Dialect;
 import io.asterism.server.wire.values.ClientError;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.util.Set;
 
 /** The words with which PostgreSQL says what a statement did. Clients read counts from them. */

@@ -1,8 +1,8 @@
 package io.asterism.server.wire;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ final class Conversation {
   private final Inbox inbox;
   private final Replies replies;
   private final ClientSession session;
-  private final Holdings held;
+  private final StatementRegistry held;
 
   /** The text that an error's position would refer to. */
   private String sql = "";
@@ -31,7 +31,7 @@ final class Conversation {
     this.inbox = inbox;
     this.replies = replies;
     this.session = session;
-    held = new Holdings(limits);
+    held = new StatementRegistry(limits);
   }
 
   /** Ends only by throwing why the connection is over. */

@@ -1,7 +1,7 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import io.asterism.server.wire.values.ClientError;
 import java.util.List;
 import java.util.Map;

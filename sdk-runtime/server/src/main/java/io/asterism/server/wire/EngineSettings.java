@@ -1,14 +1,14 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Values;
-import io.asterism.core.engine.Result;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Values;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
 import java.util.HashMap;
 import java.util.HashSet;

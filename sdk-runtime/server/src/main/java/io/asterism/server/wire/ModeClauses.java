@@ -1,7 +1,7 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Tokens;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

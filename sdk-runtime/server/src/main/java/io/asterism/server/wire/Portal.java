@@ -1,8 +1,8 @@
 package io.asterism.server.wire;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Dialect;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Dialect;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.server.wire.values.PgType;
 import java.util.List;

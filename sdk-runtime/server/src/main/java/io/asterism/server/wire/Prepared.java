@@ -2,12 +2,12 @@ package io.asterism.server.wire;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
+import io.asterism.planner.sql.TypedValue;
 import io.asterism.server.wire.translation.StoredValues;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.server.wire.values.Decoder;

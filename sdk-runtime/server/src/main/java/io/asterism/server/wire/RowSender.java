@@ -2,9 +2,9 @@ package io.asterism.server.wire;
 
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.Column;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.Column;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.server.wire.values.Encoder;
 import io.asterism.server.wire.values.Output;

@@ -1,10 +1,10 @@
 package io.asterism.server.wire;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.data.Batch;
-import io.asterism.core.engine.Result;
-import io.asterism.core.run.Execution;
-import io.asterism.core.sql.SqlStatement;
+import io.asterism.data.Batch;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.sql.SqlStatement;
 import io.asterism.server.wire.values.Encoder;
 import io.asterism.server.wire.values.PgType;
 import java.io.IOException;
@@ -41,7 +41,7 @@ final class RunningStatement {
   }
 
   /** Takes whether other statements of the same request must succeed or fail with this one. */
-  void start(List<@Nullable Object> parameters, boolean amongOthers, Holdings held) {
+  void start(List<@Nullable Object> parameters, boolean amongOthers, StatementRegistry held) {
     rolledBack = session.transaction().hasFailed() && TransactionBlock.isEnd(statement);
     supervised(() -> result = session.execute(statement, parameters, amongOthers, held, execution));
     cancellable = statement.effect() == SqlStatement.Effect.QUERY;

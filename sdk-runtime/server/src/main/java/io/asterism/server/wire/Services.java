@@ -1,8 +1,8 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.run.Execution;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Settings;
 import io.asterism.server.access.Logins;
 import io.asterism.server.access.User;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.TransactionModes;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.TransactionModes;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
 import java.util.Map;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.ClientError;
 import java.util.Map;
 

@@ -3,12 +3,12 @@ package io.asterism.server.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.translation.Arithmetic;
 import io.asterism.server.wire.values.Decoder;
 import io.asterism.server.wire.values.PgType;

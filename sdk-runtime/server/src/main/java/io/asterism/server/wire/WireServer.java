@@ -1,6 +1,6 @@
 package io.asterism.server.wire;
 
-import io.asterism.core.run.VworkerPool;
+import io.asterism.exec.run.VworkerPool;
 import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
 import java.net.ServerSocket;

@@ -2,13 +2,13 @@ package io.asterism.server.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.catalog.Functions;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.run.Execution;
-import io.asterism.core.session.Session;
+import io.asterism.data.BatchSource;
+import io.asterism.error.QueryException;
+import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.testing.TestJar;
+import io.asterism.planner.engine.Settings;
+import io.asterism.session.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package io.asterism.spark.executor;
 
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Spool;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.plan.CallTask;
-import io.asterism.core.plan.PortableCall;
-import io.asterism.core.rows.CallStatistics;
-import io.asterism.core.rows.FunctionDriver;
-import io.asterism.core.run.Execution;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Spool;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.rows.FunctionDriver;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.PortableCall;
 import io.asterism.spark.rows.BatchRows;
 import java.util.ArrayList;
 import java.util.HashMap;

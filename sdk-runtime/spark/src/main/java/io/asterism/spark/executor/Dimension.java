@@ -1,9 +1,9 @@
 package io.asterism.spark.executor;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.Spool;
+import io.asterism.data.BatchBytes;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.Spool;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.asterism.spark.executor;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.catalog.FunctionCatalog;
-import io.asterism.core.catalog.FunctionDefinition;
-import io.asterism.core.catalog.Functions;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.catalog.Functions;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.Installed;
 import io.asterism.loader.Snapshot;

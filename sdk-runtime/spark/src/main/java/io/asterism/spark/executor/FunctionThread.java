@@ -1,12 +1,12 @@
 package io.asterism.spark.executor;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.contract.CallSite;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.rows.FunctionDriver;
-import io.asterism.core.rows.Signal;
-import io.asterism.core.rows.Stopped;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.error.QueryException;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.rows.FunctionDriver;
+import io.asterism.exec.rows.Signal;
+import io.asterism.exec.rows.Stopped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.asterism.spark.executor;
 
-import io.asterism.core.QueryException;
+import io.asterism.error.QueryException;
 import org.jspecify.annotations.Nullable;
 
 /** Stands for a function's exception on the driver, which cannot load a bundle's classes. */

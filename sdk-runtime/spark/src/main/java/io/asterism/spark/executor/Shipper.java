@@ -2,14 +2,14 @@ package io.asterism.spark.executor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.catalog.FunctionDefinition;
-import io.asterism.core.plan.CallPlan;
-import io.asterism.core.plan.PortableCall;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.loader.Installed;
 import io.asterism.loader.Snapshot;
 import io.asterism.loader.StoreException;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.PortableCall;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

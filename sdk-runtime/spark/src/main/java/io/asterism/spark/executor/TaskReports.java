@@ -1,6 +1,6 @@
 package io.asterism.spark.executor;
 
-import io.asterism.core.rows.CallStatistics;
+import io.asterism.exec.rows.CallStatistics;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

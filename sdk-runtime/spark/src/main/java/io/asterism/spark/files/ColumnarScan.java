@@ -1,11 +1,11 @@
 package io.asterism.spark.files;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.files.FileErrors;
-import io.asterism.core.files.FileFormat;
-import io.asterism.core.files.FileGroup;
-import io.asterism.core.files.FolderColumns;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.files.FileErrors;
+import io.asterism.planner.files.FileFormat;
+import io.asterism.planner.files.FileGroup;
+import io.asterism.planner.files.FolderColumns;
 import io.asterism.spark.rows.Scala;
 import io.asterism.spark.rows.SparkTypes;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package io.asterism.spark.files;
 
-import io.asterism.core.files.CsvRecords;
-import io.asterism.core.files.FileErrors;
-import io.asterism.core.files.FileLayout;
-import io.asterism.core.files.TextFile;
-import io.asterism.core.files.ValueFormat;
+import io.asterism.planner.files.CsvRecords;
+import io.asterism.planner.files.FileErrors;
+import io.asterism.planner.files.FileLayout;
+import io.asterism.planner.files.TextFile;
+import io.asterism.planner.files.ValueFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

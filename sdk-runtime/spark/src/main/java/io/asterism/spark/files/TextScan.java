@@ -1,10 +1,10 @@
 package io.asterism.spark.files;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.core.files.FileGroup;
-import io.asterism.core.files.FileLayout;
-import io.asterism.core.files.FolderColumns;
-import io.asterism.core.files.TextFile;
+import io.asterism.planner.files.FileGroup;
+import io.asterism.planner.files.FileLayout;
+import io.asterism.planner.files.FolderColumns;
+import io.asterism.planner.files.TextFile;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.plan.Tables;
 import io.asterism.spark.rows.SparkTypes;

@@ -2,13 +2,13 @@ package io.asterism.spark.grouping;
 
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.Accumulation;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.InputPlan;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.Schemas;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.Accumulation;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.InputPlan;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.rows.Scala;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class GroupedPlan {
   private final GroupedSelect select;
   private final Scope scope;
-  private final Schemas schemas;
+  private final PlannerServices schemas;
   private final PlainSelect plain;
 
   /** The operators above the aggregation, from the top. */
@@ -54,7 +54,7 @@ public final class GroupedPlan {
 
   private final List<Expression> keys;
 
-  public GroupedPlan(GroupedSelect select, Scope scope, Schemas schemas) {
+  public GroupedPlan(GroupedSelect select, Scope scope, PlannerServices schemas) {
     this.select = select;
     this.scope = scope;
     this.schemas = schemas;
@@ -101,7 +101,7 @@ public final class GroupedPlan {
   }
 
   public Query rewrite() {
-    GroupTable table = new GroupTable(select, scope, schemas, keys, accumulation());
+    GroupsQuery table = new GroupsQuery(select, scope, schemas, keys, accumulation());
     List<Expression> calls = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (Expression item : Scala.list(aggregate.expressions())) {

@@ -1,13 +1,13 @@
 package io.asterism.spark.grouping;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.Query;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.SelectBlock;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.SelectBlock;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.spark.plan.Scope;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.GroupedSelect;
-import io.asterism.core.plan.InputPlan;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import io.asterism.loader.SqlNames;
+import io.asterism.planner.plan.GroupedSelect;
+import io.asterism.planner.plan.InputPlan;
 import io.asterism.spark.rows.Scala;
 import io.asterism.spark.rows.SparkTypes;
 import java.util.List;

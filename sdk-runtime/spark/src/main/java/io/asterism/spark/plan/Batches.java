@@ -1,8 +1,8 @@
 package io.asterism.spark.plan;
 
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
+import io.asterism.data.BatchBytes;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
 import io.asterism.spark.rows.Reading;
 import io.asterism.spark.rows.RowBatcher;
 import io.asterism.spark.rows.Scala;

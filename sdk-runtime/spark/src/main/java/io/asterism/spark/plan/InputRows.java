@@ -1,11 +1,11 @@
 package io.asterism.spark.plan;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.plan.InputPlan;
-import io.asterism.core.plan.InputScan;
-import io.asterism.core.shuffle.Ordering;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.shuffle.Ordering;
+import io.asterism.planner.plan.InputPlan;
+import io.asterism.planner.plan.InputScan;
 import io.asterism.spark.rows.GroupingKey;
 import io.asterism.spark.rows.Reading;
 import io.asterism.spark.shuffle.KeyedInput;

@@ -1,6 +1,6 @@
 package io.asterism.spark.plan;
 
-import io.asterism.core.plan.InputPlan;
+import io.asterism.planner.plan.InputPlan;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;

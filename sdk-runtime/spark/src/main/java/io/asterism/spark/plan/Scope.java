@@ -1,12 +1,12 @@
 package io.asterism.spark.plan;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Settings;
-import io.asterism.core.plan.CallPlan;
-import io.asterism.core.plan.Query;
-import io.asterism.core.plan.SharedQuery;
-import io.asterism.core.run.Execution;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.plan.SharedQuery;
 import io.asterism.spark.rows.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.asterism.spark.plan;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.plan.Query;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.Query;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;

@@ -1,9 +1,9 @@
 package io.asterism.spark.rows;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;

@@ -1,10 +1,10 @@
 package io.asterism.spark.rows;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.asterism.spark.rows;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Layout;
+import io.asterism.data.Layout;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;

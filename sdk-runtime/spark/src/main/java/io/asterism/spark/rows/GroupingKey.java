@@ -1,9 +1,9 @@
 package io.asterism.spark.rows;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.data.Values;
+import io.asterism.data.Column;
+import io.asterism.data.Numbers;
+import io.asterism.data.Values;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.asterism.spark.rows;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.plan.InputPlan;
+import io.asterism.planner.plan.InputPlan;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

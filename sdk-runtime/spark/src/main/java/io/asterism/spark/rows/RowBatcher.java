@@ -1,6 +1,6 @@
 package io.asterism.spark.rows;
 
-import io.asterism.core.data.Column;
+import io.asterism.data.Column;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Values;
+import io.asterism.data.Values;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

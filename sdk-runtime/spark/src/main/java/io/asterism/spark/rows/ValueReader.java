@@ -1,10 +1,10 @@
 package io.asterism.spark.rows;
 
 import io.asterism.api.Interval;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.data.Times;
-import io.asterism.core.data.Values;
+import io.asterism.data.Column;
+import io.asterism.data.Numbers;
+import io.asterism.data.Times;
+import io.asterism.data.Values;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;

@@ -3,12 +3,12 @@ package io.asterism.spark.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.Interval;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Numbers;
-import io.asterism.core.data.Times;
-import io.asterism.core.data.Values;
+import io.asterism.data.Column;
+import io.asterism.data.Numbers;
+import io.asterism.data.Times;
+import io.asterism.data.Values;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;

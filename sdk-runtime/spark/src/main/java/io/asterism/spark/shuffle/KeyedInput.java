@@ -1,7 +1,7 @@
 package io.asterism.spark.shuffle;
 
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.shuffle.Ordering;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.shuffle.Ordering;
 import io.asterism.spark.rows.Reading;
 import java.io.Serializable;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.asterism.spark.shuffle;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.shuffle.Divided;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchBytes;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.shuffle.Divided;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;

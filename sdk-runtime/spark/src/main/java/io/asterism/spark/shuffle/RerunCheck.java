@@ -1,9 +1,9 @@
 package io.asterism.spark.shuffle;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchSource;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;

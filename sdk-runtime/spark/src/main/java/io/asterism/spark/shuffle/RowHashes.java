@@ -1,9 +1,9 @@
 package io.asterism.spark.shuffle;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
-import io.asterism.core.rows.KeyHashes;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import io.asterism.exec.rows.KeyHashes;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.XXH64;

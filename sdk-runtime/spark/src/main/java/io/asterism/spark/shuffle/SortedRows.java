@@ -1,10 +1,10 @@
 package io.asterism.spark.shuffle;
 
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.shuffle.Ordering;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchBytes;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.shuffle.Ordering;
 import io.asterism.spark.rows.GroupingKey;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,12 +1,12 @@
 package io.asterism.spark.shuffle;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Batch;
-import io.asterism.core.data.BatchBytes;
-import io.asterism.core.data.BatchLimits;
-import io.asterism.core.data.BatchSource;
-import io.asterism.core.data.Column;
-import io.asterism.core.plan.InputPlan;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchBytes;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.planner.plan.InputPlan;
 import io.asterism.spark.rows.BatchRows;
 import io.asterism.spark.rows.Reading;
 import io.asterism.spark.rows.RowBatcher;

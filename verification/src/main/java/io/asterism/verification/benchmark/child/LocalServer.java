@@ -2,9 +2,9 @@ package io.asterism.verification.benchmark.child;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.sql.Quoting;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.StoreException;
+import io.asterism.planner.sql.Quoting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

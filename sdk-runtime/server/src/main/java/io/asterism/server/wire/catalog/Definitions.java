@@ -3,8 +3,8 @@ package io.asterism.server.wire.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.asterism.core.plan.Views;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.plan.Views;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.PgType;
 import java.io.IOException;
 import java.io.InputStream;

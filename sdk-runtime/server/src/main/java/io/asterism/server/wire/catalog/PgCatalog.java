@@ -1,12 +1,12 @@
 package io.asterism.server.wire.catalog;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Tokens;
 import java.util.Set;
 
 /** The engine infers no type for an operand of arithmetic, so its neighbours must tell. */

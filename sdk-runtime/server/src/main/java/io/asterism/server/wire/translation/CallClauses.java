@@ -1,10 +1,10 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.sql.Call;
-import io.asterism.core.sql.CallParser;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Call;
+import io.asterism.planner.sql.CallParser;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.translation.TypeName.Family;
 import java.util.BitSet;
 import java.util.List;

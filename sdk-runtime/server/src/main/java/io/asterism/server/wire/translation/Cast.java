@@ -1,8 +1,8 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.Optional;
 
 /**

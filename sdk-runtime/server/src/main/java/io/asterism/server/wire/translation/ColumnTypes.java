@@ -1,10 +1,10 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 

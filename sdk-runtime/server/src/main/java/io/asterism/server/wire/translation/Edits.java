@@ -1,11 +1,11 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.asterism.server.wire.translation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Token;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Token;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

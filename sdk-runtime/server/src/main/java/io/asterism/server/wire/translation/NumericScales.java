@@ -1,7 +1,7 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.ValueText;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.translation.TypeName.Family;
 import io.asterism.server.wire.values.LiteralText;
 import java.util.Optional;

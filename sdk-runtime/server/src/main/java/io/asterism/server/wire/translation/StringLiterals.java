@@ -2,11 +2,11 @@ package io.asterism.server.wire.translation;
 
 import static java.util.stream.Collectors.joining;
 
-import io.asterism.core.SqlState;
-import io.asterism.core.sql.Quoting;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.translation.TypeName.Family;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.server.wire.values.LiteralText;

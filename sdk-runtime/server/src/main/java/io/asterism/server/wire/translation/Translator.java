@@ -1,9 +1,9 @@
 package io.asterism.server.wire.translation;
 
-import io.asterism.core.engine.Signature;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.util.function.Function;
 
 /** Rewrites the type names and literals of a PostgreSQL client's statement for DuckDB. */

@@ -1,16 +1,16 @@
 package io.asterism.server.wire.translation;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.QueryException;
-import io.asterism.core.SqlState;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.sql.CreateStatement;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.Explain;
-import io.asterism.core.sql.Parameters;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.SqlStatement;
-import io.asterism.core.sql.Tokens;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Explain;
+import io.asterism.planner.sql.Parameters;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
+import io.asterism.planner.sql.Tokens;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

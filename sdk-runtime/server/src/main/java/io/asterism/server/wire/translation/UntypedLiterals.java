@@ -1,11 +1,11 @@
 package io.asterism.server.wire.translation;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.SqlState;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.sql.Span;
-import io.asterism.core.sql.Token;
-import io.asterism.core.sql.Tokens;
+import io.asterism.data.ValueText;
+import io.asterism.error.SqlState;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
 import io.asterism.server.wire.values.LiteralText;
 import io.asterism.server.wire.values.PgType;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.asterism.server.wire.values;
 
 import io.asterism.api.Interval;
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Times;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.Times;
+import io.asterism.planner.sql.TypedValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;

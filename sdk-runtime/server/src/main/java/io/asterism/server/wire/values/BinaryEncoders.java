@@ -1,8 +1,8 @@
 package io.asterism.server.wire.values;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.ValueText;
+import io.asterism.data.Column;
+import io.asterism.data.ValueText;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.asterism.server.wire.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Values;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.Values;
+import io.asterism.planner.sql.TypedValue;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

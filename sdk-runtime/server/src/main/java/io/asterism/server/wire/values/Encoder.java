@@ -1,7 +1,7 @@
 package io.asterism.server.wire.values;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
+import io.asterism.data.Column;
 import java.time.ZoneId;
 
 /** Writes the values of one column, straight from its arrays. It belongs to one thread. */

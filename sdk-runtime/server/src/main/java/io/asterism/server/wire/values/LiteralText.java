@@ -1,7 +1,7 @@
 package io.asterism.server.wire.values;
 
-import io.asterism.core.data.ValueText;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.ValueText;
+import io.asterism.planner.sql.TypedValue;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.asterism.server.wire.values;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Layout;
-import io.asterism.core.data.Numbers;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import io.asterism.data.Numbers;
 import java.math.BigDecimal;
 import java.util.stream.LongStream;
 

@@ -1,8 +1,8 @@
 package io.asterism.server.wire.values;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Times;
-import io.asterism.core.data.Values;
+import io.asterism.data.Times;
+import io.asterism.data.Values;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

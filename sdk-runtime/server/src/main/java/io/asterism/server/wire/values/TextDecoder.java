@@ -2,8 +2,8 @@ package io.asterism.server.wire.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.asterism.core.data.ValueText;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.ValueText;
+import io.asterism.planner.sql.TypedValue;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.DateTimeException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.ValueText;
+import io.asterism.data.Column;
+import io.asterism.data.ValueText;
 import java.time.ZoneId;
 import java.util.UUID;
 

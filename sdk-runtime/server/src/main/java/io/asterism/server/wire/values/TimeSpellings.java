@@ -1,6 +1,6 @@
 package io.asterism.server.wire.values;
 
-import io.asterism.core.data.ValueText;
+import io.asterism.data.ValueText;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -2,10 +2,10 @@ package io.asterism.server.wire.values;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Times;
-import io.asterism.core.data.ValueText;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.Column;
+import io.asterism.data.Times;
+import io.asterism.data.ValueText;
+import io.asterism.planner.sql.TypedValue;
 import java.nio.ByteBuffer;
 import java.time.LocalTime;
 import java.time.ZoneOffset;

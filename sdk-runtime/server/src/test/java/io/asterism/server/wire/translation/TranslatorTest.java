@@ -3,10 +3,10 @@ package io.asterism.server.wire.translation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.asterism.core.QueryException;
-import io.asterism.core.engine.Signature;
-import io.asterism.core.sql.Dialect;
-import io.asterism.core.sql.SqlStatement;
+import io.asterism.error.QueryException;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.SqlStatement;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.asterism.api.SqlType;
-import io.asterism.core.data.Column;
-import io.asterism.core.data.Values;
-import io.asterism.core.sql.TypedValue;
+import io.asterism.data.Column;
+import io.asterism.data.Values;
+import io.asterism.planner.sql.TypedValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

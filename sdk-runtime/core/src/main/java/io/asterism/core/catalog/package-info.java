@@ -1,5 +1,0 @@
-/** Finds functions by name. */
-@NullMarked
-package io.asterism.core.catalog;
-
-import org.jspecify.annotations.NullMarked;

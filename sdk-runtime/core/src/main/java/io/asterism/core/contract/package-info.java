@@ -1,7 +1,0 @@
-/**
- * The runtime's side of the contract: constructs a function for a call and records what it asks.
- */
-@NullMarked
-package io.asterism.core.contract;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the runtime needs from a SQL engine, which does all the relational work. */
-@NullMarked
-package io.asterism.core.engine;
-
-import org.jspecify.annotations.NullMarked;

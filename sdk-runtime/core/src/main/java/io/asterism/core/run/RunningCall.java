@@ -1,9 +1,0 @@
-package io.asterism.core.run;
-
-import io.asterism.core.data.BatchSource;
-
-/** The output of a call, as an engine reads it. Closing it closes the call's inputs. */
-public interface RunningCall extends BatchSource {
-  /** Starts the call, and waits until its inputs have been sorted or it has failed. */
-  void awaitInputs();
-}

@@ -1,5 +1,0 @@
-/** Takes a user's statements, and sends each to the engine as it is or through the planner. */
-@NullMarked
-package io.asterism.core.session;
-
-import org.jspecify.annotations.NullMarked;

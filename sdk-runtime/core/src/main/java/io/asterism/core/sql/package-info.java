@@ -1,8 +1,0 @@
-/**
- * Reads just enough SQL to find our own forms in it: tokens, statements, the places where a table
- * can stand, and calls. Everything else is left for the engine to parse.
- */
-@NullMarked
-package io.asterism.core.sql;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package io.asterism.data;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Batches, one after another, for one reading thread. */
+public interface BatchSource extends AutoCloseable {
+  /** Returns the next batch, which is never empty, or null at the end. */
+  @Nullable Batch next();
+
+  /** Makes a {@link #next} that is under way in another thread, and every later one, fail soon. */
+  default void cancel() {}
+
+  @Override
+  default void close() {}
+
+  static BatchSource of(List<Batch> batches) {
+    Deque<Batch> left = new ArrayDeque<>(batches);
+    left.removeIf(batch -> batch.size() == 0);
+    return left::poll;
+  }
+
+  /** Returns a source that is made when it is first read. Closing it closes that, if it was. */
+  static BatchSource lazy(Supplier<BatchSource> maker) {
+    return new BatchSource() {
+      private @Nullable BatchSource made;
+
+      @Override
+      public @Nullable Batch next() {
+        made = made == null ? maker.get() : made;
+        return made.next();
+      }
+
+      @Override
+      public void close() {
+        if (made != null) {
+          made.close();
+        }
+      }
+    };
+  }
+
+  /** Returns a source that stands for this one, and changes each of its batches. */
+  default BatchSource map(UnaryOperator<Batch> change) {
+    return new BatchSource() {
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = BatchSource.this.next();
+        return batch == null ? null : change.apply(batch);
+      }
+
+      @Override
+      public void cancel() {
+        BatchSource.this.cancel();
+      }
+
+      @Override
+      public void close() {
+        BatchSource.this.close();
+      }
+    };
+  }
+
+  /** Returns the same rows, copied into batches that are not small. */
+  default BatchSource merged() {
+    return () -> {
+      List<Batch> pieces = new ArrayList<>();
+      for (long bytes = 0; bytes < BatchLimits.BATCH_BYTES; ) {
+        Batch piece = next();
+        if (piece == null) {
+          break;
+        }
+        pieces.add(piece);
+        bytes += piece.valueBytes();
+      }
+      return pieces.isEmpty() ? null : Batch.concat(pieces);
+    };
+  }
+}

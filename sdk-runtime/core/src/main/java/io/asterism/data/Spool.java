@@ -1,0 +1,89 @@
+package io.asterism.data;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All the batches of a source, to be read any number of times: on the heap, then on disk. */
+public final class Spool implements AutoCloseable {
+  private final List<Supplier<Batch>> batches = new ArrayList<>();
+  private final BatchLimits limits;
+  private @Nullable SpillFile spill;
+  private final HeapShare heap;
+  private boolean hasRoom = true;
+  private int onHeap;
+
+  public Spool(BatchLimits limits) {
+    this.limits = limits;
+    heap = new HeapShare(limits);
+  }
+
+  /** Reads a source to its end. */
+  public static Spool of(BatchSource source, BatchLimits limits) {
+    Spool spool = new Spool(limits);
+    try {
+      for (Batch batch = source.next(); batch != null; batch = source.next()) {
+        spool.add(batch);
+      }
+      return spool;
+    } catch (RuntimeException | Error e) {
+      spool.close();
+      throw e;
+    }
+  }
+
+  public boolean isEmpty() {
+    return batches.isEmpty();
+  }
+
+  /** Adds a batch, which must happen before any reading starts. */
+  public void add(Batch batch) {
+    hasRoom = hasRoom && heap.takeIfFree(batch.byteSize());
+    if (hasRoom) {
+      onHeap++;
+      batches.add(() -> batch);
+    } else {
+      spill = spill == null ? new SpillFile(limits.spillFolder()) : spill;
+      batches.add(spill.write(batch));
+    }
+  }
+
+  /** Starts a reading, which any thread may do. */
+  public BatchSource read() {
+    Iterator<Supplier<Batch>> left = batches.iterator();
+    return () -> left.hasNext() ? left.next().get() : null;
+  }
+
+  /** Starts the only reading: closing it closes the spool. */
+  public BatchSource readOnce() {
+    Deque<Supplier<Batch>> left = new ArrayDeque<>(batches);
+    batches.clear();
+    return new BatchSource() {
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = left.isEmpty() ? null : left.remove().get();
+        if (batch != null && onHeap-- > 0) {
+          heap.giveBack(batch.byteSize());
+        }
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        Spool.this.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    heap.close();
+    if (spill != null) {
+      spill.close();
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package io.asterism.data;
+
+/**
+ * A value cannot be read or written without loss. The message is the end of a sentence whose
+ * subject, the value or its column, is known to whoever catches it.
+ */
+public final class ValueException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public ValueException(String problem) {
+    super(problem);
+  }
+}

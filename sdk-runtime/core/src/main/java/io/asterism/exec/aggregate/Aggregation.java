@@ -1,0 +1,76 @@
+package io.asterism.exec.aggregate;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.contract.AggregateSite;
+import io.asterism.exec.contract.ColumnNames;
+import io.asterism.exec.rows.RowWindow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The installed aggregates of one SELECT, and the layout of the rows that pass through the stages.
+ *
+ * <p>The map stage reads the key columns, then whatever the aggregates refer to. It emits the key
+ * columns, then each aggregate's state columns. The reduce stage emits the keys' values, then one
+ * result for each aggregate.
+ *
+ * @param keyColumns the keys' values, then a grouping column for each key that needs one
+ * @param grouping for each key, the key column that says whether two rows are in one group
+ * @param tableBytes how much of the heap one vworker's states may take
+ */
+public record Aggregation(
+    List<ColumnDefinition> keyColumns,
+    List<Integer> grouping,
+    List<Aggregate> aggregates,
+    long tableBytes) {
+  /**
+   * One aggregate.
+   *
+   * @param arguments the map stage's input columns that are its arguments
+   * @param filter the boolean input column that says which rows count, or -1
+   */
+  public record Aggregate(
+      AggregateSite use, AggregateSite.Terms terms, List<Integer> arguments, int filter) {
+    /** Returns the same with another catalog, to run it after its statement has closed its own. */
+    public Aggregate withCatalog(FunctionCatalog catalog) {
+      AggregateSite moved =
+          new AggregateSite(use.site().withCatalog(catalog), use.argumentTypes(), use.literals());
+      return new Aggregate(moved, terms, arguments, filter);
+    }
+  }
+
+  /** Returns the output of the map stage. */
+  public List<ColumnDefinition> savedColumns() {
+    List<ColumnDefinition> columns = new ArrayList<>(keyColumns);
+    aggregates.forEach(aggregate -> columns.addAll(aggregate.terms().state()));
+    return ColumnNames.distinct(columns);
+  }
+
+  /** Returns the output of the reduce stage. */
+  public List<ColumnDefinition> resultColumns() {
+    List<ColumnDefinition> columns = new ArrayList<>(keyColumns.subList(0, grouping.size()));
+    for (Aggregate aggregate : aggregates) {
+      columns.add(
+          new ColumnDefinition(
+              aggregate.use().site().function().name(), aggregate.terms().result()));
+    }
+    return ColumnNames.distinct(columns);
+  }
+
+  /** Returns the columns of either stage's input that tell its groups apart. */
+  public Column[] groupingOf(Batch batch) {
+    return grouping.stream().map(batch::column).toArray(Column[]::new);
+  }
+
+  /** Returns a window on the first key columns of either stage's input. */
+  RowWindow keyWindow(int count) {
+    return new RowWindow(
+        "the group's key",
+        keyColumns.subList(0, count),
+        IntStream.range(0, count).boxed().toList());
+  }
+}

@@ -1,0 +1,183 @@
+package io.asterism.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.MapReduceAggregate;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import io.asterism.data.ValueText;
+import io.asterism.error.QueryException;
+import io.asterism.exec.contract.AggregateSite;
+import io.asterism.exec.contract.FunctionInstance;
+import io.asterism.exec.rows.Emitter;
+import io.asterism.exec.rows.RowWindow;
+import io.asterism.exec.rows.Stopped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** One instance of an aggregate at work. Whatever it throws comes out as an error that names it. */
+public final class Aggregator implements AutoCloseable {
+  /** A guess at what Java spends on an object beyond the bytes of its values. */
+  private static final int OBJECT_BYTES = 40;
+
+  private final Aggregation.Aggregate plan;
+  private final FunctionInstance<?> instance;
+  private final MapReduceAggregate<Object> function;
+  private final RowWindow arguments;
+  private final RowWindow saved;
+
+  /** Constructs the aggregate; its state columns start at {@code savedAt} in saved rows. */
+  @SuppressWarnings("unchecked") // It is only ever given states that it made.
+  public Aggregator(Aggregation.Aggregate plan, int savedAt) {
+    this.plan = plan;
+    List<ColumnDefinition> named = new ArrayList<>();
+    plan.terms()
+        .argumentTypes()
+        .forEach(
+            type ->
+                named.add(new ColumnDefinition(AggregateSite.argumentName(named.size()), type)));
+    arguments = new RowWindow("the arguments", named, plan.arguments());
+    List<ColumnDefinition> state = plan.terms().state();
+    saved =
+        new RowWindow(
+            "the saved state",
+            state,
+            IntStream.range(savedAt, savedAt + state.size()).boxed().toList());
+    instance = plan.use().instantiate(plan.terms());
+    function = (MapReduceAggregate<Object>) instance.function();
+  }
+
+  /** Constructs all the aggregates of a stage. */
+  static List<Aggregator> of(Aggregation aggregation) {
+    List<Aggregator> all = new ArrayList<>();
+    int savedAt = aggregation.keyColumns().size();
+    try {
+      for (Aggregation.Aggregate aggregate : aggregation.aggregates()) {
+        all.add(new Aggregator(aggregate, savedAt));
+        savedAt += aggregate.terms().state().size();
+      }
+    } catch (RuntimeException | Error e) {
+      closeAll(all);
+      throw e;
+    }
+    return all;
+  }
+
+  static void closeAll(List<Aggregator> all) {
+    if (!all.isEmpty()) {
+      try (Aggregator first = all.get(0)) {
+        closeAll(all.subList(1, all.size()));
+      }
+    }
+  }
+
+  public Object newState() {
+    try {
+      instance.enter();
+      return requireNonNull(function.newState(), "newState returned null");
+    } catch (Throwable thrown) {
+      throw failure(thrown, "");
+    }
+  }
+
+  /**
+   * Folds some rows of a batch, each into the state of its group.
+   *
+   * @param groups for each row from {@code from} on, its index in {@code states}
+   * @param keyOf gives words that name a row's group, for an error
+   */
+  public void map(
+      Batch batch, int from, int to, Object[] states, int[] groups, IntFunction<String> keyOf) {
+    Column filter = plan.filter() < 0 ? null : batch.column(plan.filter());
+    arguments.show(batch);
+    instance.enter();
+    int row = from;
+    try {
+      for (; row < to; row++) {
+        if (filter == null || (filter.longs()[row] != 0 && !filter.isNull(row))) {
+          function.map(states[groups[row - from]], arguments.at(row));
+        }
+      }
+    } catch (Throwable thrown) {
+      throw failure(thrown, keyOf.apply(row));
+    }
+  }
+
+  public void save(Object state, Emitter out) {
+    try {
+      instance.enter();
+      out.beginPart(plan.terms().state().size());
+      function.save(state, out);
+      out.endPart();
+    } catch (Throwable thrown) {
+      throw failure(thrown, " while saving a state");
+    }
+  }
+
+  public void reduce(Object state, Batch batch, int row, IntFunction<String> keyOf) {
+    saved.show(batch);
+    try {
+      instance.enter();
+      function.reduce(state, saved.at(row));
+    } catch (Throwable thrown) {
+      throw failure(thrown, keyOf.apply(row));
+    }
+  }
+
+  public void finish(Object state, Emitter out, int row, IntFunction<String> keyOf) {
+    try {
+      instance.enter();
+      out.beginPart(1);
+      function.finish(state, out);
+      out.endPart();
+    } catch (Throwable thrown) {
+      throw failure(thrown, keyOf.apply(row));
+    }
+  }
+
+  /** Guesses how much of the heap a state takes, from the row that it saves as. */
+  long heapBytes(Object state) {
+    List<Batch> rows = new ArrayList<>();
+    Emitter scratch = Emitter.ofSingleRows(plan.terms().state(), rows::add);
+    save(state, scratch);
+    scratch.emitRow();
+    long bytes = OBJECT_BYTES;
+    for (int i = 0; i < rows.get(0).columnCount(); i++) {
+      Column column = rows.get(0).column(i);
+      bytes += column.layout() == Layout.LONG ? Long.BYTES : heapBytes(column);
+    }
+    return bytes;
+  }
+
+  private static long heapBytes(Column column) {
+    long bytes = (long) OBJECT_BYTES * column.size();
+    for (int i = 0; i < column.childCount(); i++) {
+      bytes += heapBytes(column.child(i));
+    }
+    return bytes + (column.childCount() == 0 ? column.byteSize(0, column.size()) : 0);
+  }
+
+  private QueryException failure(Throwable thrown, String where) {
+    if (thrown instanceof Stopped stopped) {
+      throw stopped;
+    }
+    return plan.use().site().failure(thrown, where);
+  }
+
+  /** Returns words that name the group of a row whose first columns are its keys. */
+  public static String onKey(Batch batch, int keys, int row) {
+    return keys == 0
+        ? ""
+        : " on key "
+            + ValueText.briefKey(IntStream.range(0, keys).mapToObj(batch::column).toList(), row);
+  }
+
+  @Override
+  public void close() {
+    instance.close();
+  }
+}

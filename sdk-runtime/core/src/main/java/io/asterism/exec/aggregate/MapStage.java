@@ -1,0 +1,156 @@
+package io.asterism.exec.aggregate;
+
+import io.asterism.api.Drainable;
+import io.asterism.api.OutputInfo;
+import io.asterism.api.RowEmitter;
+import io.asterism.api.RowFunction;
+import io.asterism.api.RowIterator;
+import io.asterism.api.RuntimeContract;
+import io.asterism.data.Batch;
+import io.asterism.exec.rows.BatchIterator;
+import io.asterism.exec.rows.Emitter;
+import io.asterism.exec.rows.RowWindow;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+
+/**
+ * Folds a vworker's rows into one state for each group and aggregate. When the states outgrow their
+ * share of the heap it saves them all and starts again, so a group may be saved many times.
+ */
+final class MapStage implements RowFunction, Drainable, AutoCloseable {
+  /** Doing each step for this many rows in turn lets the processor overlap their cache misses. */
+  private static final int ROWS_AT_ONCE = 1024;
+
+  private static final int STATES_SAMPLED = 16;
+
+  private final Aggregation aggregation;
+  private final List<Aggregator> aggregators;
+  private final GroupTable table;
+  private final Object[][] states;
+  private final int[] groups = new int[ROWS_AT_ONCE];
+  private final SplittableRandom random = new SplittableRandom(0);
+
+  @SuppressWarnings("UnusedVariable") // Written so that the loads behind it are not optimized away.
+  private int prefetched;
+
+  private int stateCount;
+  private long rowsHeld;
+  private long rowsAtNextWeighing;
+  private int groupsAtNextWeighing;
+
+  MapStage(RuntimeContract contract, Aggregation aggregation) {
+    this.aggregation = aggregation;
+    contract.setOutputInfo(new OutputInfo(aggregation.savedColumns()));
+    contract.complete();
+    table = new GroupTable(aggregation, ROWS_AT_ONCE);
+    aggregators = contract.isExecutionMode() ? Aggregator.of(aggregation) : List.of();
+    states = new Object[aggregators.size()][0];
+  }
+
+  @Override
+  public void operateOnSomeRows(RowIterator input, RowEmitter out) {
+    BatchIterator rows = (BatchIterator) input;
+    for (Batch batch = rows.nextRows(); batch != null; batch = rows.nextRows()) {
+      for (int from = batch.from(); from < batch.to(); from += ROWS_AT_ONCE) {
+        rows.checkNotStopped();
+        int to = Math.min(batch.to(), from + ROWS_AT_ONCE);
+        map(batch, from, to);
+        rowsHeld += to - from;
+        if (rowsHeld >= rowsAtNextWeighing || stateCount > groupsAtNextWeighing) {
+          weigh(to - from, out);
+        }
+      }
+    }
+  }
+
+  private void map(Batch batch, int from, int to) {
+    table.assign(batch, from, to, groups);
+    addStates();
+    IntFunction<String> keyOf = row -> Aggregator.onKey(batch, aggregation.grouping().size(), row);
+    for (int i = 0; i < states.length; i++) {
+      if (stateCount > GroupTable.GROUPS_THAT_FIT_A_CACHE) {
+        prefetch(states[i], to - from);
+      }
+      aggregators.get(i).map(batch, from, to, states[i], groups, keyOf);
+    }
+  }
+
+  /** Looking at a state's class loads the start of it. */
+  private void prefetch(Object[] ofGroup, int rows) {
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      count += ofGroup[groups[row]].getClass() == MapStage.class ? 1 : 0;
+    }
+    prefetched = count;
+  }
+
+  private void addStates() {
+    for (int i = 0; i < states.length; i++) {
+      if (states[i].length < table.size()) {
+        states[i] = Arrays.copyOf(states[i], 2 * table.size());
+      }
+      for (int group = stateCount; group < table.size(); group++) {
+        states[i][group] = aggregators.get(i).newState();
+      }
+    }
+    stateCount = table.size();
+  }
+
+  /** Saves everything if the states have grown too large, and decides when to look again. */
+  private void weigh(int recentRows, RowEmitter out) {
+    // A few groups may hold most of the rows. Sampling groups misses those; sampling rows does not.
+    int[] anyGroups = random.ints(Math.min(stateCount, STATES_SAMPLED), 0, stateCount).toArray();
+    int[] busyGroups =
+        random.ints(STATES_SAMPLED, 0, recentRows).map(row -> groups[row]).distinct().toArray();
+    long bytes = table.keys().byteSize() + (long) stateCount * GroupTable.BYTES_PER_GROUP;
+    bytes += Math.max(weight(anyGroups) * stateCount / anyGroups.length, weight(busyGroups));
+    if (bytes > aggregation.tableBytes() * 3 / 4) {
+      saveAll(out);
+    } else {
+      // Each weighing saves some states, so they must grow rarer; a third more still fits.
+      rowsAtNextWeighing = rowsHeld + rowsHeld / 3;
+      groupsAtNextWeighing = stateCount + stateCount / 3;
+    }
+  }
+
+  private long weight(int[] sampled) {
+    long bytes = 0;
+    for (int i = 0; i < states.length; i++) {
+      for (int group : sampled) {
+        bytes += aggregators.get(i).heapBytes(states[i][group]);
+      }
+    }
+    return bytes;
+  }
+
+  private void saveAll(RowEmitter out) {
+    RowWindow keys = aggregation.keyWindow(aggregation.keyColumns().size());
+    keys.show(table.keys());
+    for (int group = 0; group < stateCount; group++) {
+      out.addFromRow(keys.at(group));
+      for (int i = 0; i < states.length; i++) {
+        aggregators.get(i).save(states[i][group], (Emitter) out);
+      }
+      out.emitRow();
+    }
+    Arrays.setAll(states, i -> new Object[0]);
+    table.clear();
+    stateCount = 0;
+    rowsHeld = 0;
+    rowsAtNextWeighing = 0;
+  }
+
+  /** Without keys there is always one group, so even no rows give a state to finish. */
+  @Override
+  public void drainOutputRows(RowEmitter out) {
+    addStates();
+    saveAll(out);
+  }
+
+  @Override
+  public void close() {
+    Aggregator.closeAll(aggregators);
+  }
+}

@@ -1,0 +1,81 @@
+package io.asterism.exec.catalog;
+
+import io.asterism.loader.Installed;
+import io.asterism.loader.InstalledFunction;
+import io.asterism.loader.Snapshot;
+import io.asterism.loader.SqlNames;
+import io.asterism.loader.StoreException;
+import java.io.InputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The functions and data files that one statement sees. They do not change until it is closed. */
+public final class FunctionCatalog implements AutoCloseable {
+  private final Map<String, FunctionDefinition> byKey = new TreeMap<>();
+  private final Snapshot installed;
+
+  /** Registered functions hide installed ones of their name, which hide built-in ones. */
+  FunctionCatalog(
+      Collection<FunctionDefinition> builtIn,
+      Snapshot installed,
+      Collection<FunctionDefinition> registered) {
+    this.installed = installed;
+    builtIn.forEach(this::add);
+    installed.functions().forEach(function -> add(define(function)));
+    registered.forEach(this::add);
+  }
+
+  /** Adds a function in place of any of its name, before the statement is planned. */
+  public void add(FunctionDefinition function) {
+    byKey.put(SqlNames.key(function.name()), function);
+  }
+
+  private FunctionDefinition define(InstalledFunction function) {
+    return new FunctionDefinition(
+        function.name(),
+        function.kinds(),
+        function.bundle(),
+        function.version().isEmpty() ? function.digest().substring(0, 12) : function.version(),
+        function.shortDescription(),
+        () -> {
+          try {
+            return installed.load(function);
+          } catch (StoreException e) {
+            throw Functions.failure(e);
+          }
+        },
+        null);
+  }
+
+  /** Returns one function for each name, in order of name. */
+  public List<FunctionDefinition> functions() {
+    return List.copyOf(byKey.values());
+  }
+
+  /** Finds a function, ignoring case and underscores. */
+  public Optional<FunctionDefinition> find(String name) {
+    return Optional.ofNullable(byKey.get(SqlNames.key(name)));
+  }
+
+  /** Returns the store as the statement sees it. Do not close it. */
+  public Snapshot installed() {
+    return installed;
+  }
+
+  public List<Installed> files() {
+    return installed.files();
+  }
+
+  /** Opens an installed data file. The caller closes it. */
+  public InputStream openFile(String name) throws StoreException {
+    return installed.openFile(name);
+  }
+
+  @Override
+  public void close() {
+    installed.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Finds functions by name. */
+@NullMarked
+package io.asterism.exec.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package io.asterism.exec.contract;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.SqlType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One use of an aggregate, with its arguments described: all that is needed to construct it.
+ *
+ * @param literals for each argument, its value if it is a literal
+ */
+public record AggregateSite(
+    CallSite site, List<SqlType> argumentTypes, List<Optional<String>> literals) {
+  /**
+   * What an aggregate's constructor asked for.
+   *
+   * @param argumentTypes after any casts
+   */
+  public record Terms(List<SqlType> argumentTypes, List<ColumnDefinition> state, SqlType result)
+      implements Serializable {}
+
+  /** Constructs the aggregate only to learn what it asks for. */
+  public Terms negotiate(CallSite.Supervisor supervisor) {
+    return site.ask(() -> new AggregateTerms(this, false), AggregateTerms::terms, supervisor);
+  }
+
+  /** Constructs the aggregate for a vworker. */
+  public FunctionInstance<?> instantiate(Terms planned) {
+    return FunctionInstance.create(new AggregateTerms(this, true))
+        .agreeing(AggregateTerms::terms, planned);
+  }
+
+  /** Returns how messages refer to an argument. */
+  public static String argumentName(int argument) {
+    return "argument " + (argument + 1);
+  }
+}

@@ -1,0 +1,173 @@
+package io.asterism.exec.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.IllegalUsageException;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.planner.sql.Call;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One call with its inputs described: all that is needed to construct its function. */
+public record CallSite(
+    FunctionDefinition function,
+    int position,
+    List<InputSchema> inputs,
+    List<Call.Clause> clauses,
+    String defaultCollation,
+    FunctionCatalog catalog,
+    Consumer<String> warnings) {
+  private static final long MILLIS_BETWEEN_CHECKS = 50;
+
+  /** Whoever decides how long a function's threads may run. */
+  public interface Supervisor {
+    void checkNotCancelled();
+
+    /** Throws if the function may have no more threads. */
+    void admit(FunctionDefinition function);
+
+    /** Takes note of a thread that has been interrupted, and is no longer waited for. */
+    void abandon(Thread thread, FunctionDefinition function);
+  }
+
+  /** Makes a site whose warnings name the function. */
+  public static CallSite of(
+      FunctionDefinition function,
+      int position,
+      List<InputSchema> inputs,
+      List<Call.Clause> clauses,
+      String defaultCollation,
+      FunctionCatalog catalog,
+      Consumer<String> warnings) {
+    return new CallSite(
+        function,
+        position,
+        inputs,
+        clauses,
+        defaultCollation,
+        catalog,
+        message -> warnings.accept(function.name() + ": " + message));
+  }
+
+  /** Constructs the function only to learn what it asks for. */
+  public Agreement negotiate(Supervisor supervisor) {
+    return ask(() -> new Contract(this, false), Contract::agreement, supervisor);
+  }
+
+  /**
+   * Constructs and closes the function on a thread of its own, because a ThreadLocal left on the
+   * caller's would keep the function's class loader alive.
+   */
+  <C extends OpenContract, T> T ask(
+      Supplier<C> contract, Function<C, T> terms, Supervisor supervisor) {
+    supervisor.admit(function);
+    FutureTask<T> task =
+        new FutureTask<>(
+            () -> {
+              try (FunctionInstance<C> instance = FunctionInstance.create(contract.get())) {
+                return terms.apply(instance.contract());
+              }
+            });
+    Thread thread = new Thread(task, "asterism-" + function.name() + "-planner");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      while (true) {
+        try {
+          return task.get(MILLIS_BETWEEN_CHECKS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+          supervisor.checkNotCancelled();
+        }
+      }
+    } catch (ExecutionException e) {
+      throw failure(requireNonNull(e.getCause()), "");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new QueryException(SqlState.CANCELLED, "the thread was interrupted");
+    } finally {
+      if (task.cancel(true)) {
+        supervisor.abandon(thread, function);
+      }
+    }
+  }
+
+  /** Constructs the function for a vworker. */
+  public FunctionInstance<Contract> instantiate(Agreement planned) {
+    return FunctionInstance.create(new Contract(this, true)).agreeing(Contract::agreement, planned);
+  }
+
+  public CallSite withWarningsTo(Consumer<String> receiver) {
+    return new CallSite(function, position, inputs, clauses, defaultCollation, catalog, receiver);
+  }
+
+  public CallSite withCatalog(FunctionCatalog other) {
+    return new CallSite(function, position, inputs, clauses, defaultCollation, other, warnings);
+  }
+
+  public QueryException error(SqlState state, String problem, int at) {
+    return new QueryException(state, function.name() + ": " + problem, at).blaming(function.name());
+  }
+
+  /**
+   * Turns what the function threw into the statement's error.
+   *
+   * @param where words that follow the function's name, such as " on key 7"
+   */
+  public QueryException failure(Throwable thrown, String where) {
+    if (thrown instanceof QueryException ours) {
+      return ours;
+    }
+    SqlState state =
+        thrown instanceof IllegalUsageException
+            ? SqlState.BAD_USAGE
+            : thrown instanceof OutOfMemoryError
+                ? SqlState.OUT_OF_MEMORY
+                : SqlState.FUNCTION_FAILED;
+    int at = thrown instanceof UsageError usage ? usage.position() : position;
+    return new QueryException(state, function.name() + where + ": " + problem(thrown), at, thrown)
+        .blaming(function.name());
+  }
+
+  public QueryException heapIsFull() {
+    return error(SqlState.OUT_OF_MEMORY, "the Java heap is full", position);
+  }
+
+  /** Says what went wrong, without naming the function. */
+  public String problem(Throwable thrown) {
+    try {
+      return describe(thrown);
+    } catch (RuntimeException | StackOverflowError e) {
+      return thrown.getClass().getName() + ", whose message cannot be read";
+    }
+  }
+
+  private String describe(Throwable thrown) {
+    if (thrown instanceof IllegalUsageException) {
+      return String.valueOf(thrown.getMessage());
+    }
+    Throwable shown = thrown instanceof ExceptionInInitializerError ? thrown.getCause() : thrown;
+    return (thrown instanceof Misuse ? thrown.getMessage() : String.valueOf(shown))
+        + origin(thrown);
+  }
+
+  /** Finds the innermost line of the function's own package in a stack trace. */
+  private String origin(Throwable thrown) {
+    String own = function.type().getPackageName();
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      String name = frame.getClassName();
+      if (name.substring(0, Math.max(0, name.lastIndexOf('.'))).equals(own)) {
+        return " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")";
+      }
+    }
+    return "";
+  }
+}

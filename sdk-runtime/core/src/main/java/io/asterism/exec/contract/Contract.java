@@ -1,0 +1,199 @@
+package io.asterism.exec.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.ArgumentClause;
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.IllegalUsageException;
+import io.asterism.api.InputInfo;
+import io.asterism.api.OutputInfo;
+import io.asterism.api.RuntimeContract;
+import io.asterism.aster.AsterAdapter;
+import io.asterism.error.Spelling;
+import io.asterism.error.SqlState;
+import io.asterism.loader.AsterFunctions;
+import io.asterism.loader.SqlNames;
+import io.asterism.planner.sql.Call;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The contract that one instance of a function is constructed with. */
+public final class Contract extends OpenContract implements RuntimeContract {
+  private final List<Input> inputs = new ArrayList<>();
+  private final Map<String, Call.Clause> clauses = new LinkedHashMap<>();
+  private final Map<String, String> askedNames = new LinkedHashMap<>();
+  private @Nullable OutputInfo output;
+
+  Contract(CallSite site, boolean executing) {
+    super(site, executing);
+    site.inputs().forEach(schema -> inputs.add(new Input(schema, this)));
+    for (Call.Clause clause : site.clauses()) {
+      if (clauses.put(SqlNames.key(clause.name().value()), clause) != null) {
+        throw site.error(
+            SqlState.BAD_USAGE,
+            "the clause " + clause.name().value() + " is given twice",
+            clause.name().position());
+      }
+    }
+  }
+
+  @Override
+  Object construct() throws ReflectiveOperationException {
+    Function<RuntimeContract, Object> factory = site.function().factory();
+    if (factory != null) {
+      return factory.apply(this);
+    }
+    Class<?> type = site.function().type();
+    return AsterAdapter.adapts(type)
+        ? AsterFunctions.construct(type, this)
+        : type.getConstructor(RuntimeContract.class).newInstance(this);
+  }
+
+  @Override
+  InputInfo onlyInput() {
+    return getInputInfo();
+  }
+
+  @Override
+  public InputInfo getInputInfo() {
+    if (inputs.size() > 1) {
+      throw new UsageError(
+          "expected one input, but the call has " + inputs.size(), site.inputs().get(1).position());
+    }
+    return inputs.get(0);
+  }
+
+  @Override
+  public InputInfo getInputInfo(String alias) {
+    List<String> aliases =
+        inputs.stream()
+            .map(Input::getAlias)
+            .map(name -> name.isEmpty() ? "one without a name" : name)
+            .toList();
+    return findInput(alias)
+        .orElseThrow(
+            () ->
+                new IllegalUsageException(
+                    "an input named %s is required: write ON ... AS %s. The call has %s."
+                        .formatted(alias, alias, aliases)));
+  }
+
+  @Override
+  public boolean hasInput(String alias) {
+    return findInput(alias).isPresent();
+  }
+
+  private Optional<Input> findInput(String alias) {
+    return inputs.stream().filter(input -> input.getAlias().equalsIgnoreCase(alias)).findFirst();
+  }
+
+  @Override
+  public List<InputInfo> getInputs() {
+    return List.copyOf(inputs);
+  }
+
+  @Override
+  public boolean hasArgumentClause(String name) {
+    askedNames.putIfAbsent("?" + SqlNames.key(name), name);
+    return clauses.containsKey(SqlNames.key(name));
+  }
+
+  @Override
+  public ArgumentClause useArgumentClause(String name, String... otherNames) {
+    Call.Clause found = null;
+    for (String each : Stream.concat(Stream.of(name), Stream.of(otherNames)).toList()) {
+      askedNames.put(SqlNames.key(each), each);
+      Call.Clause clause = clauses.get(SqlNames.key(each));
+      if (clause != null && found != null && !clause.equals(found)) {
+        throw new UsageError(
+            "the clause %s is given twice: %s is another name for it".formatted(name, each),
+            clause.name().position());
+      }
+      found = clause == null ? found : clause;
+    }
+    return new Clause(name, found, this);
+  }
+
+  /**
+   * Makes the error for a required clause, pointing at a clause that may be a misspelling of it.
+   */
+  @Override
+  UsageError missing(String name) {
+    List<Call.Clause> unused = unusedClauses();
+    List<String> names = unused.stream().map(clause -> clause.name().value()).toList();
+    return Spelling.nearest(name, names)
+        .map(near -> unknown(unused.get(names.indexOf(near)), List.of(name)))
+        .orElseGet(() -> new UsageError("the clause " + name + " is required", site.position()));
+  }
+
+  private List<Call.Clause> unusedClauses() {
+    return clauses.entrySet().stream()
+        .filter(entry -> !askedNames.containsKey(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  private static UsageError unknown(Call.Clause clause, List<String> known) {
+    String name = clause.name().value();
+    List<String> others =
+        known.stream().filter(each -> !SqlNames.key(each).equals(SqlNames.key(name))).toList();
+    String hint = Spelling.suggest(name, others);
+    if (hint.isEmpty()) {
+      hint = others.isEmpty() ? "" : " It uses " + String.join(", ", others) + ".";
+    }
+    return new UsageError(
+        "the function does not use a clause " + name + "." + hint, clause.name().position());
+  }
+
+  @Override
+  public void setOutputInfo(OutputInfo info) {
+    requireOpen("setOutputInfo");
+    if (info.getColumns().isEmpty()) {
+      throw new IllegalUsageException("the output would have no columns");
+    }
+    Set<String> names = new HashSet<>();
+    for (ColumnDefinition column : info.getColumns()) {
+      if (column.name().isEmpty()) {
+        throw new Misuse("an output column has an empty name");
+      } else if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
+        throw new IllegalUsageException(
+            "the output would have two columns named %s; rename or drop the input's column"
+                .formatted(column.name()));
+      }
+    }
+    output = info;
+  }
+
+  @Override
+  Optional<String> lacking() {
+    return output == null ? Optional.of("setOutputInfo") : Optional.empty();
+  }
+
+  @Override
+  void checkFinished() {
+    super.checkFinished();
+    for (Call.Clause unused : unusedClauses()) {
+      throw unknown(unused, askedNames.values().stream().distinct().toList());
+    }
+  }
+
+  Agreement agreement() {
+    OutputInfo info = requireNonNull(output);
+    return new Agreement(
+        info.getColumns(),
+        IntStream.range(0, info.getColumns().size()).mapToObj(info::getSourceColumn).toList(),
+        info.getSource().map(getInputs()::indexOf).orElse(-1),
+        info.keepsKeysAndOrder(),
+        inputs.stream().map(Input::reads).toList());
+  }
+}

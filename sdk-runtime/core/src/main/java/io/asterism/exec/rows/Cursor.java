@@ -1,0 +1,206 @@
+package io.asterism.exec.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.RowHolder;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.planner.plan.InputScan;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A function's view of one input: all the rows of a source, or of one partition at a time. */
+final class Cursor extends ColumnRow implements BatchIterator {
+  private final int[] keySlots;
+  private final RowShape keyShape;
+  private final Signal signal;
+  private final Runnable attend;
+
+  private BatchSource source = () -> null;
+  private @Nullable Batch batch;
+
+  /** The frame of the latest batch, which a cursor that stays on a last row may be behind. */
+  private Frame batchFrame;
+
+  private Column[] groups = {};
+  private Frame keyValues;
+  private @Nullable PartitionKey key;
+
+  /**
+   * Rows from {@code next} to {@code end} are the partition's; the batch's go on to {@code limit}.
+   */
+  private int next;
+
+  private int end;
+  private int limit;
+
+  /** Whether the partition may go on in the next batch. */
+  private boolean open;
+
+  private long rowsInPartition;
+
+  Cursor(InputScan scan, RowShape shape, RowShape keyShape, Signal signal, Runnable attend) {
+    super(shape, new Frame(shape, new Column[0]));
+    batchFrame = frame;
+    this.keyShape = keyShape;
+    this.signal = signal;
+    this.attend = attend;
+    keySlots = scan.input().keys().stream().mapToInt(scan.columns()::indexOf).toArray();
+    keyValues = new Frame(keyShape, new Column[0]);
+  }
+
+  /** Starts on a source. An input without keys is then ready to be read whole. */
+  void open(BatchSource rows) {
+    source = rows;
+    row = NO_ROW;
+    next = 0;
+    end = 0;
+    limit = 0;
+    open = keySlots.length == 0;
+  }
+
+  @Override
+  public boolean advanceToNextRow() {
+    checkNotStopped();
+    if (next < end || continuePartition()) {
+      row = next++;
+      return true;
+    }
+    row = NO_ROW;
+    return false;
+  }
+
+  @Override
+  public boolean advanceOrStay() {
+    checkNotStopped();
+    if (next < end || continueOrStay()) {
+      row = next++;
+      return true;
+    }
+    return false;
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public RowHolder hold(@Nullable RowHolder reused) {
+    if (row < 0) {
+      throw noRow();
+    }
+    SharedRow held =
+        reused instanceof SharedRow shared && (shared.frame == frame || shared.shape == shape)
+            ? shared
+            : new SharedRow(shape, frame);
+    if (held.frame != frame) {
+      held.frame = frame; // Storing a reference costs more than comparing it.
+    }
+    held.row = row;
+    return held;
+  }
+
+  private boolean continueOrStay() {
+    Frame last = frame;
+    if (continuePartition()) {
+      return true;
+    }
+    frame = last;
+    return false;
+  }
+
+  @Override
+  public @Nullable Batch nextRows() {
+    if (!advanceToNextRow()) {
+      return null;
+    }
+    Batch rows = new Batch(frame.stored, row, end);
+    next = end;
+    return rows;
+  }
+
+  @Override
+  public void checkNotStopped() {
+    if (signal.isRaised()) {
+      attend.run();
+    }
+  }
+
+  private boolean continuePartition() {
+    open = open && load();
+    if (open && key == null) {
+      end = limit;
+    } else if (open) {
+      takeRun(requireNonNull(key).compareTo(groups, next) == 0);
+    }
+    return next < end;
+  }
+
+  private boolean load() {
+    Batch loaded = source.next();
+    if (loaded == null) {
+      return false;
+    }
+    // A small dimension gives the same batch for every partition.
+    if (!loaded.equals(batch)) {
+      batch = loaded;
+      Column[] stored = new Column[shape.stored().size()];
+      Arrays.setAll(stored, loaded::column);
+      batchFrame = new Frame(shape, stored, /* isFinal= */ true);
+      groups = Keys.of(loaded, keySlots.length);
+      Column[] keys = new Column[keySlots.length];
+      Arrays.setAll(keys, i -> stored[keySlots[i]]);
+      keyValues = new Frame(keyShape, keys);
+    }
+    frame = batchFrame;
+    next = loaded.from();
+    end = next;
+    limit = loaded.to();
+    return true;
+  }
+
+  private void takeRun(boolean matches) {
+    end = matches ? Keys.endOfRun(groups, next, limit) : next;
+    open = end == limit;
+    rowsInPartition += end - next;
+  }
+
+  /** Between partitions: says whether any rows are left. */
+  boolean hasPartition() {
+    return next < limit || load();
+  }
+
+  /** Compares the keys of the partitions that come next in two cursors. */
+  int compareNext(Cursor other) {
+    return Keys.compare(groups, next, other.groups, other.next);
+  }
+
+  /** Moves a key to the partition that comes next in this cursor. */
+  void advanceKey(PartitionKey partition) {
+    if (partition.isSet() && partition.compareTo(groups, next) >= 0) {
+      throw new QueryException(
+          SqlState.INTERNAL,
+          "the engine's rows are not in the order of their keys, after " + partition);
+    }
+    partition.moveTo(keyValues, groups, next);
+  }
+
+  /** Limits the cursor to the rows with this key, of which it may have none. */
+  void beginPartition(PartitionKey partition, boolean knownToMatch) {
+    key = partition;
+    rowsInPartition = 0;
+    if (next < limit) {
+      takeRun(knownToMatch || partition.compareTo(groups, next) == 0);
+    }
+  }
+
+  /** Skips what the function left unread, and returns how many rows the partition had. */
+  long endPartition() {
+    frame = batchFrame;
+    row = NO_ROW;
+    do {
+      next = end;
+    } while (open && continuePartition());
+    return rowsInPartition;
+  }
+}

@@ -1,0 +1,334 @@
+package io.asterism.exec.rows;
+
+import io.asterism.api.Drainable;
+import io.asterism.api.IllegalUsageException;
+import io.asterism.api.InputInfo;
+import io.asterism.api.MultipleInputFunction;
+import io.asterism.api.MultipleInputs;
+import io.asterism.api.PartitionDefinition;
+import io.asterism.api.PartitionFunction;
+import io.asterism.api.RowFunction;
+import io.asterism.api.RowIterator;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Spool;
+import io.asterism.error.QueryException;
+import io.asterism.exec.contract.Agreement;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.contract.Contract;
+import io.asterism.exec.contract.FunctionInstance;
+import io.asterism.exec.contract.Misuse;
+import io.asterism.loader.FunctionKind;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.InputPlan;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instance of a function at work. Whatever the function throws comes out as a {@link
+ * QueryException} that names it and its key; only {@link Stopped} passes unchanged.
+ */
+public final class FunctionDriver implements AutoCloseable {
+  private final CallSite site;
+  private final FunctionKind kind;
+  private final CallStatistics statistics;
+  private final Signal signal;
+  private final Cursor[] cursors;
+  private final Cursor[] partitioned;
+  private final Map<Integer, Spool> dimensions;
+  private final PartitionKey key;
+  private final Emitter emitter;
+  private final Agreement agreement;
+
+  /** Set under exec_by, where a failure belongs to its key alone. */
+  private final @Nullable KeyedResults keyed;
+
+  private FunctionInstance<Contract> instance;
+  private final Inputs inputs;
+  private long waitedNanos;
+
+  /**
+   * Constructs the function.
+   *
+   * @param dimensions the rows of each dimension input, by its index in the call
+   */
+  public FunctionDriver(
+      CallTask task,
+      Map<Integer, Spool> dimensions,
+      BatchLimits limits,
+      Signal signal,
+      CallStatistics statistics,
+      Consumer<Batch> sink) {
+    this.dimensions = dimensions;
+    this.signal = signal;
+    this.statistics = statistics;
+    site = task.plan().site();
+    kind = task.plan().kind();
+    InputPlan first =
+        task.plan().inputs().stream().filter(each -> !each.isDimension()).findFirst().orElseThrow();
+    key = new PartitionKey(RowShape.ofAll("the partition key", first.schema().keyColumns()));
+    cursors =
+        task.scans().stream()
+            .map(scan -> new Cursor(scan, RowShape.of(scan), key.shape, signal, this::attend))
+            .toArray(Cursor[]::new);
+    partitioned =
+        IntStream.range(0, cursors.length)
+            .filter(i -> !dimensions.containsKey(i))
+            .mapToObj(i -> cursors[i])
+            .toArray(Cursor[]::new);
+    agreement = task.plan().agreement();
+    Consumer<Batch> counted =
+        batch -> {
+          long start = System.nanoTime();
+          statistics.addRowsOut(batch.size());
+          sink.accept(batch);
+          waitedNanos += System.nanoTime() - start;
+        };
+    keyed = task.plan().isPerKey() ? new KeyedResults(task, limits, counted) : null;
+    emitter =
+        new Emitter(
+            agreement,
+            task.plan().functionColumns(task.outputs()),
+            agreement.source() < 0 ? null : cursors[agreement.source()],
+            limits,
+            signal,
+            keyed == null ? counted : keyed::hold);
+    instance = instantiate(site, agreement, keyed);
+    inputs = new Inputs(instance.contract().getInputs());
+  }
+
+  private static FunctionInstance<Contract> instantiate(
+      CallSite site, Agreement agreement, @Nullable KeyedResults keyed) {
+    return (keyed == null
+            ? site
+            : site.withWarningsTo(message -> keyed.warn(message, site.warnings())))
+        .instantiate(agreement);
+  }
+
+  private void attend() {
+    emitter.attend();
+  }
+
+  /**
+   * Runs the function over whole partitions, or over a share of rows, and passes on its output.
+   *
+   * @param sources the rows of each input that is not a dimension, not all of them empty
+   * @return the nanoseconds that the function took
+   */
+  public long process(List<? extends BatchSource> sources) {
+    long start = busyClock();
+    for (int i = 0; i < partitioned.length; i++) {
+      BatchSource source = sources.get(i);
+      partitioned[i].open(
+          () -> {
+            long asked = System.nanoTime();
+            Batch batch = source.next();
+            waitedNanos += System.nanoTime() - asked;
+            return batch;
+          });
+    }
+    long partitions = 0;
+    try {
+      if (key.getColumnCount() == 0) {
+        invoke();
+      } else {
+        while (processPartition()) {
+          partitions++;
+        }
+      }
+      key.clear();
+      flush();
+    } catch (Throwable thrown) {
+      throw failure(thrown);
+    } finally {
+      statistics.addWork(partitions, busyClock() - start);
+    }
+    return busyClock() - start;
+  }
+
+  /** Handles the least key that any input has left. */
+  private boolean processPartition() {
+    Cursor least = null;
+    for (Cursor cursor : partitioned) {
+      if (cursor.hasPartition() && (least == null || cursor.compareNext(least) < 0)) {
+        least = cursor;
+      }
+    }
+    if (least == null) {
+      return false;
+    } else if (signal.isRaised()) {
+      attend();
+    }
+    least.advanceKey(key);
+    for (Cursor cursor : partitioned) {
+      cursor.beginPartition(key, cursor.equals(least));
+    }
+    long start = statistics.timesKeys() ? busyClock() : 0;
+    if (keyed == null) {
+      invoke();
+    } else {
+      invokeAlone(keyed);
+    }
+    long rows = 0;
+    for (Cursor cursor : partitioned) {
+      rows += cursor.endPartition();
+    }
+    if (statistics.timesKeys()) {
+      statistics.addKey(key, rows, busyClock() - start);
+    }
+    return true;
+  }
+
+  private void invoke() {
+    Object function = instance.function();
+    switch (kind) {
+      case ROW -> ((RowFunction) function).operateOnSomeRows(partitioned[0], emitter);
+      case PARTITION ->
+          ((PartitionFunction) function).operateOnPartition(key, partitioned[0], emitter);
+      case MULTIPLE_INPUT ->
+          ((MultipleInputFunction) function).operateOnMultipleInputs(inputs, emitter);
+      case AGGREGATE -> throw new IllegalStateException("an aggregate is not driven as a call");
+    }
+    emitter.requireNoOpenRow();
+  }
+
+  /** Calls the function for one key, in such a way that no other key depends on how it goes. */
+  private void invokeAlone(KeyedResults results) {
+    long before = emitter.rowsEmitted();
+    String error = null;
+    results.beginKey();
+    try {
+      invoke();
+      drainFunction();
+    } catch (Throwable thrown) {
+      rethrowIfFatal(thrown);
+      error = site.problem(thrown);
+      emitter.clearRow();
+    }
+    results.endKey(key, emitter.rowsEmitted() - before, error);
+    if (error != null || instance.function() instanceof Drainable) {
+      replaceInstance(error != null);
+    }
+    if (results.isDue()) {
+      flush();
+    }
+  }
+
+  /** Passes on what is the whole statement's failure, and never the outcome of one key. */
+  public static void rethrowIfFatal(Throwable thrown) {
+    if (thrown instanceof Stopped || thrown instanceof OutOfMemoryError) {
+      throw (Error) thrown;
+    } else if (thrown instanceof QueryException ours) {
+      throw ours;
+    }
+  }
+
+  private void replaceInstance(boolean damaged) {
+    try {
+      instance.close();
+    } catch (QueryException e) {
+      if (!damaged) {
+        throw e;
+      }
+    }
+    instance = instantiate(site, agreement, keyed);
+  }
+
+  private void flush() {
+    emitter.flush();
+    if (keyed != null) {
+      keyed.release();
+    }
+  }
+
+  private void drainFunction() {
+    if (instance.function() instanceof Drainable drainable) {
+      drainable.drainOutputRows(emitter);
+      emitter.requireNoOpenRow();
+    }
+  }
+
+  /** Lets the function emit what it held back, unless that has happened after each key. */
+  public void drain() {
+    try {
+      if (keyed == null) {
+        for (Cursor cursor : cursors) {
+          cursor.open(() -> null);
+        }
+        drainFunction();
+        flush();
+      }
+    } catch (Throwable thrown) {
+      throw failure(thrown);
+    }
+  }
+
+  private QueryException failure(Throwable thrown) {
+    if (thrown instanceof Stopped stopped) {
+      throw stopped;
+    }
+    return site.failure(thrown, key.isSet() ? " on key " + key : "");
+  }
+
+  /** A clock that stands still while the driver waits for its input or its reader. */
+  private long busyClock() {
+    return System.nanoTime() - waitedNanos;
+  }
+
+  @Override
+  public void close() {
+    try (keyed) {
+      instance.close();
+    }
+  }
+
+  private final class Inputs implements MultipleInputs {
+    private final List<InputInfo> infos;
+    private final String[] aliases;
+    private final @Nullable Spool[] spools;
+
+    Inputs(List<InputInfo> infos) {
+      this.infos = infos;
+      aliases = infos.stream().map(InputInfo::getAlias).toArray(String[]::new);
+      spools = new Spool[aliases.length];
+      dimensions.forEach((index, spool) -> spools[index] = spool);
+    }
+
+    @Override
+    public PartitionDefinition getPartition() {
+      return key;
+    }
+
+    @Override
+    public RowIterator getRows(String alias) {
+      for (int i = 0; i < aliases.length; i++) {
+        if (aliases[i].equals(alias) || aliases[i].equalsIgnoreCase(alias)) {
+          return rows(i);
+        }
+      }
+      throw new IllegalUsageException(
+          "the call has no input named " + alias + ", only " + List.of(aliases));
+    }
+
+    @Override
+    public RowIterator getRows(InputInfo input) {
+      int index = infos.indexOf(input);
+      if (index < 0) {
+        throw new Misuse("getRows needs an input from this instance's own contract");
+      }
+      return rows(index);
+    }
+
+    private RowIterator rows(int index) {
+      Spool spool = spools[index];
+      if (spool != null) {
+        cursors[index].open(spool.read());
+      }
+      return cursors[index];
+    }
+  }
+}

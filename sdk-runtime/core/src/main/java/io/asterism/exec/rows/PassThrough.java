@@ -1,0 +1,115 @@
+package io.asterism.exec.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.SqlType;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills the output columns that are copies of input columns. It only notes which row each comes
+ * from, and copies them in bulk. If they are all the rows of a batch, in order, it copies nothing.
+ */
+final class PassThrough {
+  /** Smaller batches are copied, so that the output does not come in crumbs. */
+  private static final int LEAST_ROWS_SHARED = 256;
+
+  /** More bytes than any batch may have. */
+  private static final long FULL = 1L << 40;
+
+  private final int[] slots;
+  private final int[] sizedSlots;
+  private final int leastRowsShared;
+  private final Column[] columns;
+  private @Nullable Frame frame;
+  private int[] rows = new int[16];
+  private int count;
+
+  /** While the rows so far are just the first of the frame, how many it has; otherwise 0. */
+  private int wholeRows;
+
+  /** Takes, for each column to fill, its place in the input's batches. */
+  PassThrough(RowShape input, int[] slots, int batchRows) {
+    this.slots = slots;
+    leastRowsShared = Math.min(batchRows, LEAST_ROWS_SHARED);
+    IntFunction<SqlType> typeAt = slot -> input.columns().get(input.stored().get(slot)).type();
+    columns =
+        IntStream.of(slots)
+            .mapToObj(slot -> new Column(typeAt.apply(slot), 0))
+            .toArray(Column[]::new);
+    sizedSlots =
+        IntStream.of(slots).filter(slot -> Layout.of(typeAt.apply(slot)) != Layout.LONG).toArray();
+  }
+
+  /** Adds a row, and returns how many bytes closer that brings the batch to being full. */
+  @SuppressWarnings("ReferenceEquality")
+  long add(ColumnRow source) {
+    if (source.frame == frame && wholeRows > 0 && source.row == count) {
+      return ++count == wholeRows ? FULL : 0;
+    }
+    return source.frame == frame && wholeRows == 0 ? list(source) : change(source);
+  }
+
+  private long list(ColumnRow source) {
+    if (count == rows.length) {
+      rows = Arrays.copyOf(rows, 2 * count);
+    }
+    rows[count++] = source.row;
+    return bytes(source.frame, source.row, source.row + 1);
+  }
+
+  private long bytes(Frame of, int from, int to) {
+    long bytes = (long) Long.BYTES * slots.length * (to - from);
+    for (int slot : sizedSlots) {
+      bytes += of.stored[slot].byteSize(from, to);
+    }
+    return bytes;
+  }
+
+  /** Adds a row that starts a batch, is from another frame, or breaks the order. */
+  private long change(ColumnRow source) {
+    boolean isFirst = frame == null;
+    long uncounted = frame != null && wholeRows > 0 ? bytes(frame, 0, count) : 0;
+    copy();
+    frame = source.frame;
+    int size = source.frame.stored[slots[0]].size();
+    if (isFirst && source.frame.isFinal && source.row == 0 && size >= leastRowsShared) {
+      wholeRows = size;
+      return add(source);
+    }
+    return uncounted + list(source);
+  }
+
+  private void copy() {
+    for (int i = 0; i < slots.length && frame != null; i++) {
+      if (wholeRows > 0) {
+        columns[i].appendRange(frame.stored[slots[i]], 0, count);
+      } else {
+        columns[i].appendRows(frame.stored[slots[i]], rows, count);
+      }
+    }
+    count = 0;
+    wholeRows = 0;
+  }
+
+  /** Returns the filled columns and starts new ones. */
+  Column[] take() {
+    Column[] filled = new Column[slots.length];
+    if (wholeRows > 0 && count == wholeRows) {
+      Column[] stored = requireNonNull(frame).stored;
+      Arrays.setAll(filled, i -> stored[slots[i]]);
+      count = 0;
+      wholeRows = 0;
+    } else {
+      copy();
+      Arrays.setAll(filled, i -> columns[i]);
+      Arrays.setAll(columns, i -> filled[i].emptyLike());
+    }
+    frame = null;
+    return filled;
+  }
+}

@@ -1,0 +1,42 @@
+package io.asterism.exec.rows;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import java.util.Arrays;
+import java.util.List;
+
+/** Shows a function some of the columns of a batch, as if they were a whole row. */
+public final class RowWindow extends ColumnRow {
+  private final int[] places;
+  private final Column[] shown;
+
+  /**
+   * Makes a window that is on no row yet.
+   *
+   * @param label what the rows are, for messages
+   * @param places for each of its columns, the index in the batches
+   */
+  public RowWindow(String label, List<ColumnDefinition> columns, List<Integer> places) {
+    this(RowShape.ofAll(label, columns), places);
+  }
+
+  private RowWindow(RowShape shape, List<Integer> places) {
+    super(shape, new Frame(shape, new Column[0]));
+    this.places = places.stream().mapToInt(place -> place).toArray();
+    shown = new Column[places.size()];
+  }
+
+  public void show(Batch batch) {
+    if (places.length > 0 && !batch.column(places[0]).equals(shown[0])) {
+      Arrays.setAll(shown, i -> batch.column(places[i]));
+      frame = new Frame(shape, shown.clone());
+    }
+  }
+
+  /** Moves to a row of the batch being shown, and returns this window. */
+  public RowWindow at(int newRow) {
+    row = newRow;
+    return this;
+  }
+}

@@ -1,0 +1,146 @@
+package io.asterism.exec.run;
+
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.Planner;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one statement: what its threads share, and how any other thread cancels or watches it.
+ */
+public final class Execution implements Planner.Client {
+  private static final int MOST_WARNINGS = 100;
+
+  /**
+   * One call of the statement.
+   *
+   * @param chained whether its keyed input comes from another call, already sorted
+   */
+  public record CallReport(CallTask task, boolean chained, CallStatistics statistics) {}
+
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final List<Runnable> onCancel = new CopyOnWriteArrayList<>();
+  private final List<CallReport> calls = new CopyOnWriteArrayList<>();
+  private final List<FunctionDefinition> functions = new CopyOnWriteArrayList<>();
+  private final AtomicReference<@Nullable QueryException> failure = new AtomicReference<>();
+  private volatile @Nullable QueryException cancellation;
+  private final @Nullable CallInterceptor interceptor;
+  private VworkerPool pool = new VworkerPool(1, Integer.MAX_VALUE);
+
+  public Execution() {
+    this(null);
+  }
+
+  public Execution(@Nullable CallInterceptor interceptor) {
+    this.interceptor = interceptor;
+  }
+
+  public @Nullable CallInterceptor interceptor() {
+    return interceptor;
+  }
+
+  /** Makes the statement, before it starts, share its vworkers with others. */
+  public Execution sharing(VworkerPool shared) {
+    pool = shared;
+    return this;
+  }
+
+  VworkerPool pool() {
+    return pool;
+  }
+
+  @Override
+  public void admit(FunctionDefinition function) {
+    pool.admit(function);
+  }
+
+  @Override
+  public void abandon(Thread thread, FunctionDefinition function) {
+    pool.abandon(thread, function);
+  }
+
+  /** Adds a function that only this statement can call. */
+  public void define(FunctionDefinition function) {
+    functions.add(function);
+  }
+
+  public List<FunctionDefinition> functions() {
+    return List.copyOf(functions);
+  }
+
+  /** Stops the statement, which then fails. It returns once the engine has been told. */
+  public void cancel(String reason) {
+    cancellation = new QueryException(SqlState.CANCELLED, reason);
+    onCancel.forEach(Runnable::run);
+  }
+
+  /** Adds something to do on a cancel, and fails if there has been one already. */
+  public void onCancel(Runnable action) {
+    onCancel.add(action);
+    checkNotCancelled();
+  }
+
+  public void removeOnCancel(Runnable action) {
+    onCancel.remove(action);
+  }
+
+  @Override
+  public void checkNotCancelled() {
+    QueryException cancelled = cancellation;
+    if (cancelled != null) {
+      throw cancelled;
+    }
+  }
+
+  /** Records why a call is about to make the engine fail, because the engine garbles the reason. */
+  public void recordFailure(QueryException cause) {
+    failure.compareAndSet(null, cause);
+  }
+
+  /** Returns the first reason for failing, of which this error may be only a consequence. */
+  public QueryException rootOf(QueryException error) {
+    QueryException cancelled = cancellation;
+    return cancelled != null ? cancelled : Objects.requireNonNullElse(failure.get(), error);
+  }
+
+  @Override
+  public synchronized void warn(String message) {
+    if (warnings.size() < MOST_WARNINGS) {
+      warnings.add(message);
+    }
+  }
+
+  public synchronized List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** Records that the statement has a call, and returns where that counts what it does. */
+  public CallStatistics addCall(CallTask task, boolean chained, boolean timesKeys) {
+    CallStatistics statistics = new CallStatistics(task.scans().size(), timesKeys);
+    calls.add(new CallReport(task, chained, statistics));
+    return statistics;
+  }
+
+  public List<CallReport> calls() {
+    return List.copyOf(calls);
+  }
+
+  /** Returns how many rows the statement's calls have been given so far. */
+  public long rowsIn() {
+    return calls.stream().mapToLong(call -> call.statistics().rowsIn()).sum();
+  }
+
+  /** Returns how many rows the statement's calls have emitted so far. */
+  public long rowsOut() {
+    return calls.stream().mapToLong(call -> call.statistics().rowsOut()).sum();
+  }
+}

@@ -1,0 +1,156 @@
+package io.asterism.exec.run;
+
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a call's output until the engine takes it. Each share has a lane, and lanes are emptied in
+ * order, so that a small result comes out the same every time. Order gives way when keeping it
+ * would hold a vworker back or keep the reader waiting.
+ */
+final class OutputQueue {
+  static final Duration PATIENCE = Duration.ofMillis(250);
+
+  /**
+   * Handing a batch to the engine costs as much as copying thousands of rows, so small ones merge.
+   */
+  private static final Duration MERGE_WAIT = Duration.ofMillis(1);
+
+  private static final long SMALL_BYTES = BatchLimits.BATCH_BYTES / 16;
+
+  /** The output of one share. */
+  final class Lane {
+    private final Deque<Batch> batches = new ArrayDeque<>();
+    private boolean ended;
+
+    /** Set once the reader waits for this lane alone, which the others must then not hold up. */
+    private boolean followed;
+
+    void put(Batch batch) {
+      long size = batch.byteSize();
+      var unused =
+          monitor.when(
+              () -> !isFull() || (followed && batches.isEmpty()),
+              () -> {
+                bytes += size;
+                return batches.add(batch);
+              });
+    }
+
+    /** Returns the next batch of a lane from {@link #takeLane}, or null at its end. */
+    @Nullable Batch take(Runnable hurry) {
+      while (!monitor.await(() -> ended || !batches.isEmpty(), PATIENCE)) {
+        hurry.run();
+      }
+      return monitor.<@Nullable Batch>when(
+          () -> true,
+          () -> {
+            Batch batch = batches.poll();
+            bytes -= batch == null ? 0 : batch.byteSize();
+            return batch;
+          });
+    }
+
+    void end() {
+      monitor.update(
+          () -> {
+            ended = true;
+            if (batches.isEmpty()) {
+              lanes.remove(this);
+            }
+          });
+    }
+  }
+
+  private final Monitor monitor;
+  private final BatchLimits limits;
+  private final Set<Lane> lanes = new LinkedHashSet<>();
+  private long bytes;
+  private boolean ended;
+
+  OutputQueue(Monitor monitor, BatchLimits limits) {
+    this.monitor = monitor;
+    this.limits = limits;
+  }
+
+  Lane addLane() {
+    Lane lane = new Lane();
+    monitor.update(() -> lanes.add(lane));
+    return lane;
+  }
+
+  /** Says that every lane has ended and no more will be added. */
+  void end() {
+    monitor.update(() -> ended = true);
+  }
+
+  /** Under the monitor: says whether there is output, or never will be. */
+  boolean hasBegun() {
+    return ended || bytes > 0;
+  }
+
+  /** Under the monitor: says whether vworkers must wait for the reader. */
+  boolean isFull() {
+    return bytes >= limits.bufferBytes();
+  }
+
+  /** Returns the next batch or null; {@code hurry} is run when the wait for one grows long. */
+  @Nullable Batch take(Runnable hurry) {
+    boolean inOrder = true;
+    while (!monitor.await(inOrder ? this::hasNextInOrder : this::hasBegun, PATIENCE)) {
+      inOrder = false;
+      hurry.run();
+    }
+    monitor.await(() -> ended || isFull() || bytes >= SMALL_BYTES, MERGE_WAIT);
+    List<Batch> taken = monitor.when(() -> true, this::takeSome);
+    return taken.isEmpty() ? null : taken.size() == 1 ? taken.get(0) : Batch.concat(taken);
+  }
+
+  /** Removes the first lane, for a reader that needs each share's output apart; null at the end. */
+  @Nullable Lane takeLane() {
+    return monitor.<@Nullable Lane>when(
+        () -> ended || !lanes.isEmpty(),
+        () -> {
+          Lane first = lanes.stream().findFirst().orElse(null);
+          if (first != null) {
+            lanes.remove(first);
+            first.followed = true;
+          }
+          return first;
+        });
+  }
+
+  private boolean hasNextInOrder() {
+    return ended || isFull() || (bytes > 0 && !lanes.iterator().next().batches.isEmpty());
+  }
+
+  /** Takes the first batch there is, and the small ones that follow it in order. */
+  private List<Batch> takeSome() {
+    List<Batch> taken = new ArrayList<>();
+    long before = bytes;
+    for (Iterator<Lane> each = lanes.iterator(); each.hasNext(); ) {
+      Lane lane = each.next();
+      while (!lane.batches.isEmpty()
+          && (taken.isEmpty()
+              || before - bytes + lane.batches.element().byteSize() < SMALL_BYTES)) {
+        bytes -= lane.batches.element().byteSize();
+        taken.add(lane.batches.remove());
+      }
+      if (lane.ended && lane.batches.isEmpty()) {
+        each.remove();
+      } else if (!taken.isEmpty()) {
+        break;
+      }
+    }
+    return taken;
+  }
+}

@@ -1,0 +1,76 @@
+package io.asterism.exec.run;
+
+import io.asterism.data.BatchSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+
+/** The shares that wait for a vworker, and how large the next ones should be. */
+final class ShareQueue {
+  /** Long enough that handing a share over costs little, short enough to spread any real work. */
+  private static final long NANOS_PER_SHARE = 4_000_000;
+
+  private static final int FASTEST_GROWTH = 16;
+
+  private final Monitor monitor;
+  private final int vworkers;
+  private final Deque<Share> waiting = new ArrayDeque<>();
+  private int unfinished;
+  private volatile boolean ended;
+
+  /** Starts at one, because a single row may take seconds. */
+  private volatile int rowsPerShare = 1;
+
+  ShareQueue(Monitor monitor, int vworkers) {
+    this.monitor = monitor;
+    this.vworkers = vworkers;
+  }
+
+  int rowsPerShare() {
+    return rowsPerShare;
+  }
+
+  void put(Share share) {
+    var unused =
+        monitor.when(
+            () -> waiting.size() < vworkers,
+            () -> {
+              unfinished++;
+              return waiting.add(share);
+            });
+  }
+
+  Optional<Share> take() {
+    return monitor.when(
+        () -> ended || !waiting.isEmpty(), () -> Optional.ofNullable(waiting.poll()));
+  }
+
+  /** Records that a vworker is done with a share, and how long its function took. */
+  void finished(Share share, long nanos) {
+    double growth = Math.min(FASTEST_GROWTH, (double) NANOS_PER_SHARE / Math.max(1, nanos));
+    rowsPerShare = (int) Math.max(1, share.rows() * growth);
+    monitor.update(() -> unfinished--);
+  }
+
+  /** Under the monitor: says whether a vworker has nothing to do. */
+  boolean hasIdleVworker() {
+    return unfinished < vworkers;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  void end() {
+    monitor.update(() -> ended = true);
+  }
+
+  /** Releases the shares that no vworker will take now. */
+  void discard() {
+    monitor.update(
+        () -> {
+          waiting.forEach(share -> share.inputs().forEach(BatchSource::close));
+          waiting.clear();
+        });
+  }
+}

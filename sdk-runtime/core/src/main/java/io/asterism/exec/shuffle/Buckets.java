@@ -1,0 +1,138 @@
+package io.asterism.exec.shuffle;
+
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.HeapShare;
+import io.asterism.data.SpillFile;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the rows of one input, kept by the hash of their key: on the heap, then on disk. One thread
+ * adds them, and then any number read them.
+ */
+final class Buckets implements AutoCloseable {
+  private final List<Integer> grouping;
+  private final BatchLimits limits;
+  private final HeapShare heap;
+  private final List<Divided> held = new ArrayList<>();
+  private final SpillFile.Written[] spilled;
+  private final long[] rows;
+  private final long[] bytes;
+  private @Nullable SpillFile spill;
+
+  Buckets(List<Integer> grouping, int count, BatchLimits limits) {
+    this.grouping = grouping;
+    this.limits = limits;
+    heap = new HeapShare(limits);
+
+    spilled = new SpillFile.Written[count];
+    Arrays.fill(spilled, SpillFile.NOTHING);
+    rows = new long[count];
+    bytes = new long[count];
+  }
+
+  /** On any thread, readies rows to be added. They should be enough to give each bucket a run. */
+  Divided divide(List<Batch> round) {
+    return new Divided(round, grouping, rows.length);
+  }
+
+  /** Adds rows, and says whether the heap has room for more. */
+  boolean add(Divided divided) {
+    for (int bucket = 0; bucket < rows.length; bucket++) {
+      Batch part = divided.parts(bucket, bucket + 1);
+      rows[bucket] += part.size();
+      bytes[bucket] += part.valueBytes();
+    }
+    held.add(divided);
+    return heap.take(divided.parts(0, rows.length).byteSize() + (long) Integer.BYTES * rows.length);
+  }
+
+  /** Spilling everything at once makes each bucket's piece large enough to read back quickly. */
+  void spill() {
+    for (int bucket = 0; bucket < rows.length && !held.isEmpty(); bucket++) {
+      spill = spill == null ? new SpillFile(limits.spillFolder()) : spill;
+      BatchSource pieces = BatchSource.of(heldPieces(bucket, bucket + 1)).merged();
+      for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
+        spilled[bucket] = spill.write(piece, spilled[bucket]);
+      }
+    }
+    held.clear();
+    heap.close();
+  }
+
+  boolean hasSpilled() {
+    return spill != null;
+  }
+
+  boolean isEmpty() {
+    return held.isEmpty() && spill == null;
+  }
+
+  long rows(int bucket) {
+    return rows[bucket];
+  }
+
+  long bytes(int bucket) {
+    return bytes[bucket];
+  }
+
+  /** Returns the rows of a range of buckets. Those of one key are in the order that they came. */
+  List<Batch> pieces(int from, int to) {
+    Deque<Batch> pieces = new ArrayDeque<>(heldPieces(from, to));
+    for (int bucket = from; bucket < to; bucket++) {
+      BatchSource latestFirst = readSpilled(bucket);
+      for (Batch piece = latestFirst.next(); piece != null; piece = latestFirst.next()) {
+        pieces.addFirst(piece);
+      }
+    }
+    return List.copyOf(pieces);
+  }
+
+  /** Returns the rows of some buckets in no order, without having them all on the heap. */
+  BatchSource stream(BitSet buckets) {
+    Deque<BatchSource> left = new ArrayDeque<>();
+    for (int bucket : buckets.stream().toArray()) {
+      left.add(readSpilled(bucket));
+      left.add(BatchSource.lazy(() -> BatchSource.of(heldPieces(bucket, bucket + 1))));
+    }
+    return () -> {
+      for (; !left.isEmpty(); left.remove()) {
+        Batch batch = left.element().next();
+        if (batch != null) {
+          return batch;
+        }
+      }
+      return null;
+    };
+  }
+
+  private BatchSource readSpilled(int bucket) {
+    return spill == null ? () -> null : spill.read(spilled[bucket]);
+  }
+
+  private List<Batch> heldPieces(int from, int to) {
+    List<Batch> pieces = new ArrayList<>();
+    for (Divided round : held) {
+      if (round.start(from) < round.start(to)) {
+        pieces.add(round.parts(from, to));
+      }
+    }
+    return pieces;
+  }
+
+  @Override
+  public void close() {
+    held.clear();
+    heap.close();
+    if (spill != null) {
+      spill.close();
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.asterism.exec.shuffle;
+
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Pieces;
+import io.asterism.planner.plan.InputPlan.Sort;
+import io.asterism.planner.plan.InputScan;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How the rows that an engine reads for a keyed input become those of its {@link InputScan}.
+ * Numbers refer to the columns as they are read.
+ *
+ * @param given the scan's columns, among which one that is read may appear twice
+ */
+public record Ordering(List<Integer> grouping, List<Sort> order, List<Integer> given)
+    implements Serializable {
+
+  /** Returns the keys, in the order that a cogroup's merge expects, and then the input's order. */
+  public List<Sort> sorts() {
+    return Stream.concat(grouping.stream().map(key -> new Sort(key, true, false)), order.stream())
+        .toList();
+  }
+
+  /** Returns the same rows with the scan's columns. */
+  public Batch arrange(Batch batch) {
+    return batch.select(given);
+  }
+
+  public boolean isSorted(List<Batch> batches) {
+    int[] order = RowOrder.of(new Pieces(batches), sorts(), () -> {});
+    for (int i = 0; i < order.length; i++) {
+      if (order[i] != i) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns how much heap {@link #sort} takes, beyond the rows and a copy of them. */
+  public static long bytesToSort(long rows) {
+    return rows * RowOrder.BYTES_PER_ROW;
+  }
+
+  /**
+   * Returns the rows of some batches in order, with the scan's columns.
+   *
+   * @param checkIn is run now and then, and may throw to end a long sort
+   */
+  public BatchSource sort(List<Batch> batches, BatchLimits limits, Runnable checkIn) {
+    if (batches.isEmpty()) {
+      return () -> null;
+    }
+    Pieces pieces = new Pieces(batches);
+    int[] order = RowOrder.of(pieces, sorts(), checkIn);
+    long rowBytes =
+        1 + batches.stream().mapToLong(Batch::valueBytes).sum() / Math.max(1, order.length);
+    int mostRows =
+        (int) Math.max(1, Math.min(limits.batchRows(), limits.batchBytes(given.size()) / rowBytes));
+    // Equal batches leave no small one at the end.
+    int count = (order.length + mostRows - 1) / mostRows;
+    int[] done = {0};
+    return () -> {
+      if (done[0] == count) {
+        return null;
+      }
+      int from = (int) ((long) order.length * done[0]++ / count);
+      int to = (int) ((long) order.length * done[0] / count);
+      return pieces.gather(count == 1 ? order : Arrays.copyOfRange(order, from, to), given);
+    };
+  }
+}

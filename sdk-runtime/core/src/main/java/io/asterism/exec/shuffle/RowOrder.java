@@ -1,0 +1,155 @@
+package io.asterism.exec.shuffle;
+
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import io.asterism.data.Numbers;
+import io.asterism.data.Pieces;
+import io.asterism.planner.plan.InputPlan.Sort;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Sorts rows whose sort columns are flat and have no collation, keeping ties in their order. Each
+ * value is a series of 64-bit digits; the rows that tie on one digit are sorted on the next.
+ */
+final class RowOrder {
+  /** A row's index and its digit, twice. */
+  static final int BYTES_PER_ROW = 2 * (Integer.BYTES + Long.BYTES);
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  /** The digit before a value's own, which sets NULLs apart. */
+  private static final int NULLS = -1;
+
+  /** A digit of text has this many bytes, and then how many of them count, or one more. */
+  private static final int BYTES_PER_DIGIT = 7;
+
+  /** Rows that tie on the digits of one column before this one. */
+  private record Ties(int from, int to, int digit) {}
+
+  private final int[] order;
+  private final long[] digits;
+  private final DigitSort digitSort;
+
+  /** The sort of one column, which passes the rows that tie on it to the next. */
+  private final ColumnSort[] columns;
+
+  private RowOrder(Pieces rows, List<Sort> sorts, Runnable checkIn) {
+    order = new int[rows.size()];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = i;
+    }
+    digits = new long[order.length];
+    digitSort = new DigitSort(digits, order, checkIn);
+    columns = new ColumnSort[sorts.size()];
+    Arrays.setAll(
+        columns, i -> new ColumnSort(rows.column(sorts.get(i).column()), sorts.get(i), i + 1));
+  }
+
+  /** Returns the numbers of the rows, in order. */
+  static int[] of(Pieces rows, List<Sort> sorts, Runnable checkIn) {
+    RowOrder sorted = new RowOrder(rows, sorts, checkIn);
+    sorted.columns[0].sort(0, rows.size());
+    return sorted.order;
+  }
+
+  private final class ColumnSort {
+    private final Column column;
+    private final Sort how;
+    private final int next;
+    private final boolean isInteger;
+
+    /** Long texts that start alike would overflow the stack if this were recursion. */
+    private final Deque<Ties> left = new ArrayDeque<>();
+
+    ColumnSort(Column column, Sort how, int next) {
+      this.column = column;
+      this.how = how;
+      this.next = next;
+      isInteger = column.layout() == Layout.LONG && !Numbers.isFloating(column.kind());
+    }
+
+    void sort(int from, int to) {
+      sortOn(column.mayHaveNulls() ? NULLS : 0, from, to);
+      for (Ties ties = left.poll(); ties != null; ties = left.poll()) {
+        sortOn(ties.digit(), ties.from(), ties.to());
+      }
+    }
+
+    private void sortOn(int digit, int from, int to) {
+      fill(digit, from, to);
+      digitSort.sort(from, to);
+      if (digit == 0 && column.layout() == Layout.LONG && next == columns.length) {
+        return;
+      }
+      for (int start = from, end; start < to; start = end) {
+        end = endOfTies(start, to);
+        if (end - start > 1 && hasMore(order[start], digit)) {
+          left.push(new Ties(start, end, digit + 1));
+        } else if (end - start > 1 && next < columns.length) {
+          columns[next].sort(start, end);
+        }
+      }
+    }
+
+    private int endOfTies(int start, int to) {
+      int end = start + 1;
+      while (end < to && digits[end] == digits[start]) {
+        end++;
+      }
+      return end;
+    }
+
+    private void fill(int digit, int from, int to) {
+      long flip = (digit == NULLS ? how.nullsFirst() : !how.ascending()) ? -1 : 0;
+      if (digit == 0 && isInteger) {
+        long[] values = column.longs();
+        for (int i = from; i < to; i++) {
+          digits[i] = values[order[i]] ^ flip;
+        }
+      } else {
+        for (int i = from; i < to; i++) {
+          digits[i] = digitOf(order[i], digit) ^ flip;
+        }
+      }
+    }
+
+    /** Returns a digit, which orders as a signed number. */
+    private long digitOf(int row, int digit) {
+      if (digit == NULLS) {
+        return column.isNull(row) ? 1 : 0;
+      } else if (column.layout() == Layout.BYTES) {
+        int start = column.offsets()[row] + digit * BYTES_PER_DIGIT;
+        return digitOfText(column.bytes(), start, column.offsets()[row + 1] - start);
+      } else if (column.layout() == Layout.WIDE) {
+        return digit == 0 ? column.longs()[2 * row + 1] : column.longs()[2 * row] ^ Long.MIN_VALUE;
+      }
+      long bits = Double.doubleToLongBits(Double.longBitsToDouble(column.longs()[row]) + 0.0);
+      return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+    }
+
+    private boolean hasMore(int row, int digit) {
+      if (digit == NULLS) {
+        return !column.isNull(row);
+      }
+      return column.layout() == Layout.BYTES
+          ? column.offsets()[row + 1] - column.offsets()[row] > (digit + 1) * BYTES_PER_DIGIT
+          : column.layout() == Layout.WIDE && digit == 0;
+    }
+  }
+
+  private static long digitOfText(byte[] bytes, int start, int length) {
+    long word =
+        start <= bytes.length - Long.BYTES
+            ? (long) WORDS.get(bytes, start)
+            : (long) WORDS.get(Arrays.copyOfRange(bytes, start, start + Long.BYTES), 0);
+    long counted = ~(-1L >>> (Byte.SIZE * Math.min(length, BYTES_PER_DIGIT)));
+    return ((word & counted) | Math.min(length, BYTES_PER_DIGIT + 1)) ^ Long.MIN_VALUE;
+  }
+}

@@ -1,0 +1,90 @@
+package io.asterism.planner.engine;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.PlannerServices;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.SqlStatement;
+import java.sql.DatabaseMetaData;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to an engine, used by one thread at a time. The rows of a result must be closed
+ * before the next statement. Failures are {@link QueryException}s.
+ */
+public interface EngineSession extends AutoCloseable {
+  /** Runs a statement that has none of our forms, exactly as written. */
+  Result execute(SqlStatement statement, List<@Nullable Object> parameters, Execution execution);
+
+  /**
+   * Runs a statement with calls, and tells the execution about each.
+   *
+   * @param explain the statement's EXPLAIN and its options, or an empty query
+   * @param body the rest of it
+   */
+  Result execute(SqlStatement statement, Query explain, Query body, Execution execution);
+
+  /**
+   * Stores a view whose body the engine cannot run.
+   *
+   * @param head the statement up to and including AS
+   */
+  Result createView(
+      SqlStatement statement,
+      Query head,
+      String body,
+      List<ColumnDefinition> columns,
+      Execution execution);
+
+  /** Prepares a statement that has none of our forms, without running it. */
+  default Signature signature(SqlStatement statement, Execution execution) {
+    return Signature.UNKNOWN;
+  }
+
+  PlannerServices schemas(Execution execution);
+
+  /** Returns how many instances of a function run at once, if the engine decides that. */
+  default OptionalInt vworkers() {
+    return OptionalInt.empty();
+  }
+
+  /** Returns the session's time zone, if the engine can tell it without running a query. */
+  default Optional<ZoneId> zone(Execution execution) {
+    return Optional.empty();
+  }
+
+  boolean inTransaction();
+
+  /**
+   * Sets the modes of later transactions. An open transaction starts again in them, which is
+   * refused if it has written.
+   */
+  default void setModes(TransactionModes modes) {
+    throw new QueryException(SqlState.NOT_SUPPORTED, "the engine has no transactions");
+  }
+
+  /** Is called before each statement is planned or described, when no result is open. */
+  default void beforeStatement() {}
+
+  /** Says whether a fatal error has ended the engine until all its sessions have been closed. */
+  default boolean hasStopped() {
+    return false;
+  }
+
+  /** Returns the answers to those methods of JDBC's metadata that have no {@link #catalogQuery}. */
+  DatabaseMetaData metaData();
+
+  /** Returns the query that answers a method of JDBC's metadata, if it depends on the database. */
+  default Optional<String> catalogQuery(String method, List<@Nullable Object> arguments) {
+    return Optional.empty();
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,158 @@
+package io.asterism.planner.plan;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.contract.Agreement;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.loader.FunctionKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A call that its function has agreed to. */
+public final class CallPlan implements Query.Hole {
+  private final CallSite site;
+  private final FunctionKind kind;
+  private final Agreement agreement;
+  private final List<InputPlan> inputs;
+
+  /** Under exec_by, the number of key columns that come before the function's; else 0. */
+  private final int leadingKeys;
+
+  /** Whether the rows that come out for a key depend on no other key's. */
+  private final boolean independentKeys;
+
+  private final List<ColumnDefinition> output;
+
+  CallPlan(
+      CallSite site,
+      FunctionKind kind,
+      Agreement agreement,
+      List<InputPlan> inputs,
+      boolean perKey,
+      boolean independentKeys) {
+    this.independentKeys = independentKeys;
+    List<ColumnDefinition> keys = perKey ? inputs.get(0).schema().keyColumns() : List.of();
+    leadingKeys = keys.size();
+    output = perKey ? ExecByCall.output(keys, agreement.output()) : agreement.output();
+    this.site = site;
+    this.kind = kind;
+    this.agreement = agreement;
+    this.inputs = List.copyOf(inputs);
+  }
+
+  public CallSite site() {
+    return site;
+  }
+
+  /**
+   * Returns the same call with another catalog, to run it after its statement has closed its own.
+   */
+  public CallPlan withCatalog(FunctionCatalog catalog) {
+    return new CallPlan(
+        site.withCatalog(catalog), kind, agreement, inputs, isPerKey(), independentKeys);
+  }
+
+  /** Returns the interface through which this call drives the function. */
+  public FunctionKind kind() {
+    return kind;
+  }
+
+  public Agreement agreement() {
+    return agreement;
+  }
+
+  public List<InputPlan> inputs() {
+    return inputs;
+  }
+
+  public List<ColumnDefinition> output() {
+    return output;
+  }
+
+  /** Says whether this is an exec_by, which gives each key a result and a status of its own. */
+  public boolean isPerKey() {
+    return leadingKeys > 0;
+  }
+
+  /** Returns which of the function's own columns are among some of the output's. */
+  public List<Integer> functionColumns(List<Integer> outputs) {
+    return outputs.stream()
+        .map(i -> i - leadingKeys)
+        .filter(i -> i >= 0 && i < agreement.output().size())
+        .toList();
+  }
+
+  /**
+   * Returns the output columns by which keys can be left out before the call, each with its place
+   * among the keys. A key that was cast for a cogroup is not the column that is passed through.
+   */
+  public Map<Integer, Integer> keptKeys() {
+    Map<Integer, Integer> kept = new HashMap<>();
+    for (int i = 0; independentKeys && i < output.size(); i++) {
+      int key = isPerKey() ? (i < leadingKeys ? i : -1) : keyPassedTo(i);
+      if (key >= 0) {
+        kept.put(i, key);
+      }
+    }
+    return kept;
+  }
+
+  /** Says whether each partition's rows come out together, and in the order that they went in. */
+  public boolean keepsPartitions() {
+    return independentKeys
+        && !isPerKey()
+        && agreement.source() >= 0
+        && !inputs.get(agreement.source()).keys().isEmpty();
+  }
+
+  /**
+   * Says whether a call that {@link #keepsPartitions} has these output columns as keys and order.
+   */
+  public boolean keeps(List<Integer> keys, List<InputPlan.Sort> order) {
+    InputPlan input = inputs.get(agreement.source());
+    List<Integer> passed = agreement.sourceColumns();
+    return keys.stream().map(passed::get).toList().equals(input.keys())
+        && order.size() <= input.order().size()
+        && order.stream()
+            .map(sort -> sort.on(passed.get(sort.column())))
+            .toList()
+            .equals(input.order().subList(0, order.size()));
+  }
+
+  private int keyPassedTo(int column) {
+    int passed = agreement.sourceColumns().get(column);
+    return passed < 0 ? -1 : inputs.get(agreement.source()).keys().indexOf(passed);
+  }
+
+  /**
+   * Works out what must be read to produce just these output columns, and the order's if asked.
+   *
+   * @param wanted a condition on the {@link #keptKeys}, if the query has no use for other keys
+   */
+  public CallTask task(List<Integer> outputs, boolean readsOrder, @Nullable KeyCondition wanted) {
+    List<InputScan> scans = new ArrayList<>();
+    for (InputPlan input : inputs) {
+      Set<Integer> columns = new TreeSet<>(input.readable());
+      columns.addAll(input.keys());
+      if (readsOrder) {
+        input.order().forEach(sort -> columns.add(sort.column()));
+      }
+      if (scans.size() == agreement.source()) {
+        functionColumns(outputs).stream()
+            .map(agreement.sourceColumns()::get)
+            .filter(i -> i >= 0)
+            .forEach(columns::add);
+      }
+      scans.add(
+          wanted == null || input.keys().isEmpty()
+              ? new InputScan(input, List.copyOf(columns), input.folders().get().orElse(null), null)
+              : new InputScan(input.where(wanted), List.copyOf(columns), null, wanted));
+    }
+    return new CallTask(this, outputs, scans);
+  }
+}

@@ -1,0 +1,53 @@
+package io.asterism.planner.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionManual;
+import io.asterism.planner.sql.Dialect;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The views through which SQL sees what is installed. */
+final class CatalogViews {
+  private static final List<String> FUNCTIONS = List.of("asterism_functions");
+  private static final List<String> FILES = List.of("asterism_files");
+
+  private CatalogViews() {}
+
+  static boolean isOne(List<String> name) {
+    return name.equals(FUNCTIONS) || name.equals(FILES);
+  }
+
+  static Views.View of(List<String> name, FunctionCatalog catalog, Dialect dialect) {
+    if (name.equals(FILES)) {
+      Stream<List<Object>> rows =
+          catalog.files().stream().map(file -> List.of(file.name(), file.size(), file.digest()));
+      return view(name, "(name, bytes, sha256)", List.of("", 0L, ""), rows, dialect);
+    }
+    return view(
+        name,
+        "(name, kinds, bundle, version, description)",
+        List.of("", "", "", "", ""),
+        FunctionManual.list(catalog).stream().map(List::copyOf),
+        dialect);
+  }
+
+  /** VALUES cannot be empty, so a first row that is skipped gives the columns their types. */
+  private static Views.View view(
+      List<String> name,
+      String columns,
+      List<Object> example,
+      Stream<List<Object>> rows,
+      Dialect dialect) {
+    String values =
+        Stream.concat(Stream.of(example), rows)
+            .map(row -> row.stream().map(dialect::literal).collect(joining(", ", "(", ")")))
+            .collect(joining(", "));
+    return new Views.View(
+        name.get(0),
+        columns,
+        "SELECT * FROM (VALUES " + values + ") AS listed OFFSET 1",
+        table -> table);
+  }
+}

@@ -1,0 +1,179 @@
+package io.asterism.planner.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the query that has a row for each group of a {@link GroupedSelect}: its keys, under the
+ * names of {@link InputPlan#columnName}, and the value of each aggregate.
+ */
+public final class GroupsSql {
+  /**
+   * One of the engine's aggregates.
+   *
+   * @param sql gives its call, over the columns of the rows
+   * @param merge under CGROUP BY, gives its running value from the name of the call's column and a
+   *     window. Without one it is computed as a window over the rows
+   */
+  private record BuiltIn(
+      String name, Supplier<Query> sql, @Nullable BinaryOperator<String> merge) {}
+
+  private final GroupedSelect select;
+  private final PlannerServices schemas;
+  private final int keyCount;
+  private final List<InputPlan.Sort> accumulation;
+  private final Map<Integer, List<Integer>> distincts = new HashMap<>();
+  private final List<GroupedSelect.Use> installed = new ArrayList<>();
+  private final List<String> installedNames = new ArrayList<>();
+  private final List<BuiltIn> builtIn = new ArrayList<>();
+
+  public GroupsSql(
+      GroupedSelect select,
+      PlannerServices schemas,
+      int keyCount,
+      List<InputPlan.Sort> accumulation) {
+    this.select = select;
+    this.schemas = schemas;
+    this.keyCount = keyCount;
+    this.accumulation = accumulation;
+  }
+
+  public boolean isCumulative() {
+    return !accumulation.isEmpty();
+  }
+
+  /**
+   * Narrows a boolean column to the first row, of those where it holds, with each of the values.
+   */
+  public void keepFirstOnly(int filter, List<Integer> values) {
+    distincts.put(filter, values);
+  }
+
+  /** Adds an installed aggregate, and returns the name of its column. */
+  public String addInstalled(GroupedSelect.Use use) {
+    installedNames.add(nextName());
+    installed.add(use);
+    return installedNames.get(installed.size() - 1);
+  }
+
+  /**
+   * Adds one of the engine's aggregates, as {@link BuiltIn} says, and returns its column's name.
+   */
+  public String addBuiltIn(Supplier<Query> sql, @Nullable BinaryOperator<String> merge) {
+    builtIn.add(new BuiltIn(nextName(), sql, merge));
+    return builtIn.get(builtIn.size() - 1).name();
+  }
+
+  private String nextName() {
+    return "asterism_value_" + (installed.size() + builtIn.size());
+  }
+
+  /**
+   * Returns the table of groups, as a subquery.
+   *
+   * @param source the rows before grouping, with this many numbered columns, keys first
+   * @param standAlone gives a query over the source what it needs in order to run by itself
+   */
+  public Query write(Query source, int columns, UnaryOperator<Query> standAlone) {
+    StringJoiner list = new StringJoiner(", ").setEmptyValue("true AS asterism_row");
+    for (int i = 0; i < columns; i++) {
+      list.add(firstOnly(i) + InputPlan.columnName(i));
+    }
+    Query rows = Query.of("SELECT " + list + " FROM (", source, ")");
+    if (installed.isEmpty()) {
+      return builtInGroups(rows);
+    }
+    rows = standAlone.apply(rows);
+    if (!builtIn.isEmpty() && !schemas.isRepeatable(rows)) {
+      rows = Query.of("SELECT * FROM ", new SharedQuery(rows));
+    }
+    String names =
+        Stream.concat(columnNames(keyCount), installedNames.stream()).collect(joining(", "));
+    Query ours =
+        Query.of(
+            select.aggregate(rows, keyCount, accumulation, installed),
+            " AS installed(" + names + ")");
+    if (builtIn.isEmpty()) {
+      return Query.of("(SELECT * FROM ", ours, ")");
+    }
+    String matches =
+        columnNames(keyCount)
+            .map("installed.%1$s IS NOT DISTINCT FROM built_in.%1$s"::formatted)
+            .collect(joining(" AND "));
+    // The two passes read the same rows. If they ever did not, an inner join would hide it.
+    String agree =
+        "CASE WHEN asterism_ours AND asterism_theirs THEN true ELSE %s('the rows changed between two readings of them') END"
+            .formatted(select.dialect().raise());
+    return Query.of(
+        "(SELECT built_in.*, "
+            + String.join(", ", installedNames)
+            + " FROM (SELECT *, true AS asterism_ours FROM ",
+        ours,
+        ") AS installed FULL JOIN (SELECT *, true AS asterism_theirs FROM ",
+        builtInGroups(rows),
+        ") AS built_in ON " + (keyCount == 0 ? "true" : matches) + " WHERE " + agree + ")");
+  }
+
+  /** For a DISTINCT's flag, returns SQL up to its name that holds for one row with each value. */
+  private String firstOnly(int column) {
+    List<Integer> values = distincts.get(column);
+    if (values == null) {
+      return "";
+    }
+    String flag = InputPlan.columnName(column);
+    String window =
+        window(Stream.concat(values.stream().map(InputPlan::columnName), Stream.of(flag)));
+    // Spark numbers rows only in some order.
+    return "%s AND row_number() OVER (%s%s) = 1 AS "
+        .formatted(flag, window, isCumulative() ? "" : " ORDER BY " + flag);
+  }
+
+  private Query builtInGroups(Query rows) {
+    String keys = columnNames(keyCount).collect(joining(", "));
+    String window = window(Stream.of());
+    List<Object> windows = new ArrayList<>(List.of("(SELECT *"));
+    List<Object> groups = new ArrayList<>(List.of("(SELECT " + keys));
+    StringBuilder running = new StringBuilder("(SELECT " + keys);
+    for (BuiltIn each : builtIn) {
+      String name = each.name();
+      BinaryOperator<String> merge = each.merge();
+      if (isCumulative() && merge == null) {
+        windows.add(Query.of(", ", each.sql().get(), " OVER (" + window + ") AS " + name));
+        groups.add(", any_value(%1$s) AS %1$s".formatted(name));
+      } else {
+        String comma = groups.size() == 1 && keyCount == 0 ? "" : ", ";
+        groups.add(Query.of(comma, each.sql().get(), " AS " + name));
+      }
+      String frame = "(" + window + " ROWS UNBOUNDED PRECEDING)";
+      running.append(", " + (merge == null ? "" : merge.apply(name, frame) + " AS ") + name);
+    }
+    Query source = Query.of(Query.of(windows.toArray()), " FROM (", rows, "))");
+    groups.add(Query.of(" FROM ", source, keyCount == 0 ? ")" : " GROUP BY " + keys + ")"));
+    Query grouped = Query.of(groups.toArray());
+    return isCumulative() ? Query.of(running + " FROM ", grouped, ")") : grouped;
+  }
+
+  /** Returns a window over each run of cumulative groups, or each plain group, split further. */
+  private String window(Stream<String> more) {
+    String partition =
+        Stream.concat(columnNames(keyCount - accumulation.size()), more).collect(joining(", "));
+    String order = accumulation.stream().map(InputPlan.Sort::sql).collect(joining(", "));
+    return (partition.isEmpty() ? "" : "PARTITION BY " + partition)
+        + (order.isEmpty() ? "" : " ORDER BY " + order);
+  }
+
+  private static Stream<String> columnNames(int count) {
+    return IntStream.range(0, count).mapToObj(InputPlan::columnName);
+  }
+}

@@ -1,0 +1,88 @@
+package io.asterism.planner.plan;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.InputInfo;
+import io.asterism.exec.contract.InputSchema;
+import io.asterism.planner.sql.Quoting;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * How to get the rows of one input.
+ *
+ * @param rows selects {@code columns}, in no order, under the names of {@link #columnName}
+ * @param columns the input's own, then added expressions, then keys and orders that are not among
+ *     those
+ * @param keys the indexes of the key columns
+ * @param single whether the key is the constant of {@code PARTITION BY 1}
+ * @param readable the columns that the function may read
+ * @param folders looks for a cheaper way to the same rows. It reads data, so it is asked only when
+ *     the call is about to run
+ */
+public record InputPlan(
+    InputSchema schema,
+    Query rows,
+    List<ColumnDefinition> columns,
+    List<Integer> keys,
+    boolean single,
+    List<Sort> order,
+    Set<Integer> readable,
+    Supplier<Optional<FolderScan>> folders) {
+
+  InputPlan(
+      InputSchema schema,
+      Query rows,
+      List<ColumnDefinition> columns,
+      List<Integer> keys,
+      boolean single,
+      List<Sort> order,
+      Set<Integer> readable) {
+    this(schema, rows, columns, keys, single, order, readable, Optional::empty);
+  }
+
+  /** One column to order by. */
+  public record Sort(int column, boolean ascending, boolean nullsFirst) implements Serializable {
+    /** Returns the same direction for another column. */
+    public Sort on(int other) {
+      return new Sort(other, ascending, nullsFirst);
+    }
+
+    public String sql() {
+      return sql(columnName(column));
+    }
+
+    public String sql(String value) {
+      return value + direction(ascending, nullsFirst);
+    }
+  }
+
+  static String direction(boolean ascending, boolean nullsFirst) {
+    return (ascending ? " ASC" : " DESC") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  public static String columnName(int column) {
+    return "asterism_" + column;
+  }
+
+  InputPlan withRows(Query otherRows, Supplier<Optional<FolderScan>> otherFolders) {
+    return new InputPlan(schema, otherRows, columns, keys, single, order, readable, otherFolders);
+  }
+
+  /** Returns the input without the partitions whose keys fail a condition. */
+  InputPlan where(KeyCondition condition) {
+    String sql =
+        condition.sql(
+            key -> columnName(keys.get(key)),
+            (key, text) ->
+                "CAST(%s AS %s)"
+                    .formatted(Quoting.string(text), columns.get(keys.get(key)).type().getName()));
+    return withRows(Query.of("SELECT * FROM (", rows, ") WHERE " + sql), Optional::empty);
+  }
+
+  public boolean isDimension() {
+    return schema.distribution() == InputInfo.Distribution.DIMENSION;
+  }
+}

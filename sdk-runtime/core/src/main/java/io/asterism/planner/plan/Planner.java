@@ -1,0 +1,175 @@
+package io.asterism.planner.plan;
+
+import io.asterism.api.SqlType;
+import io.asterism.error.QueryException;
+import io.asterism.error.Spelling;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.AggregateSite;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.contract.InputSchema;
+import io.asterism.loader.FunctionKind;
+import io.asterism.planner.engine.Settings;
+import io.asterism.planner.sql.Call;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Outline;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.TableReference;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Plans one statement. */
+public final class Planner {
+  /** The most calls and views that one statement may expand to. */
+  static final int MOST_EXPANSIONS = 1000;
+
+  /** How deeply calls, the CTEs that they read, and views may be nested. */
+  static final int DEEPEST_NESTING = 64;
+
+  private static final Pattern UNKNOWN_FUNCTION =
+      Pattern.compile(
+          "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? does not exist|`)");
+
+  /** Whoever is waiting for the statement. */
+  public interface Client extends CallSite.Supervisor {
+    void warn(String message);
+  }
+
+  private final PlannerServices schemas;
+  private final FunctionCatalog catalog;
+  private final Settings settings;
+  private final Client client;
+  private int expansions;
+  private int depth;
+
+  public Planner(
+      PlannerServices schemas, FunctionCatalog catalog, Settings settings, Client client) {
+    this.settings = settings;
+    this.schemas = schemas;
+    this.catalog = catalog;
+    this.client = client;
+  }
+
+  /** Says whether a statement has one of our forms, or reads a view that depends on one. */
+  public boolean isNeeded(Tokens tokens) {
+    if (tokens.hasCall() || !new GroupedSelects(this, tokens).find().isEmpty()) {
+      return true;
+    }
+    for (TableReference reference : new Outline(tokens).references()) {
+      List<String> name = tokens.nameParts(reference.span());
+      if (reference.cte() == null
+          && (CatalogViews.isOne(name) || schemas.views().find(name).isPresent())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns a part of a statement, with its views expanded and its calls planned. */
+  public Query plan(Tokens tokens, Span span) {
+    return new Expander(this, tokens, name -> name, name -> Optional.empty()).expand(span);
+  }
+
+  /** Plans a query in which some table names stand for subqueries, and hide tables and views. */
+  Query plan(Tokens tokens, Function<String, Optional<Query>> subqueries) {
+    return new Expander(this, tokens, name -> name, subqueries).expand(tokens.all());
+  }
+
+  Optional<Views.View> findView(List<String> name) {
+    return CatalogViews.isOne(name)
+        ? Optional.of(CatalogViews.of(name, catalog, dialect()))
+        : schemas.views().find(name);
+  }
+
+  /** Explains the engine's complaint that it has no function of a name, if we have one. */
+  public QueryException explain(QueryException error) {
+    Matcher unknown = UNKNOWN_FUNCTION.matcher(error.getMessage());
+    if (!unknown.find()) {
+      return error;
+    }
+    FunctionDefinition ours = catalog.find(unknown.group(1)).orElse(null);
+    if (ours == null) {
+      return Spelling.nearest(
+              unknown.group(1), catalog.functions().stream().map(FunctionDefinition::name).toList())
+          .map(
+              near ->
+                  new QueryException(
+                      error.state(),
+                      error.getMessage() + "\nThere is an installed function " + near + ".",
+                      error.position(),
+                      error.getCause()))
+          .orElse(error);
+    }
+    String usage =
+        ours.kinds().contains(FunctionKind.AGGREGATE)
+            ? " is an installed aggregate, which can stand only in the select list, HAVING, QUALIFY or ORDER BY of a SELECT"
+            : " is called with its input after ON: SELECT ... FROM "
+                + ours.name()
+                + "(ON table ...)";
+    return new QueryException(
+        SqlState.NOT_SUPPORTED, ours.name() + usage, error.position(), error.getCause());
+  }
+
+  CallSite site(
+      FunctionDefinition function,
+      int position,
+      List<InputSchema> inputs,
+      List<Call.Clause> clauses) {
+    return CallSite.of(
+        function, position, inputs, clauses, schemas.defaultCollation(), catalog, client::warn);
+  }
+
+  AggregateSite aggregateSite(
+      String name, int position, List<SqlType> types, List<Optional<String>> literals) {
+    FunctionDefinition function = catalog.find(name).orElseThrow();
+    return new AggregateSite(site(function, position, List.of(), List.of()), types, literals);
+  }
+
+  Dialect dialect() {
+    return settings.dialect();
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  PlannerServices schemas() {
+    return schemas;
+  }
+
+  FunctionCatalog catalog() {
+    return catalog;
+  }
+
+  Client client() {
+    return client;
+  }
+
+  /** Counts a call or a view, since a few of them can multiply into very many. */
+  void countExpansion(Token at) {
+    if (++expansions > MOST_EXPANSIONS) {
+      throw at.error(
+          SqlState.TOO_COMPLEX,
+          "a statement can use at most " + MOST_EXPANSIONS + " calls and views over calls");
+    }
+  }
+
+  <T> T nested(Token at, Supplier<T> planning) {
+    if (++depth > DEEPEST_NESTING) {
+      throw at.error(
+          SqlState.TOO_COMPLEX,
+          "calls and views are nested more than %d deep, or a view refers to itself"
+              .formatted(DEEPEST_NESTING));
+    }
+    T planned = planning.get();
+    depth--;
+    return planned;
+  }
+}

@@ -1,0 +1,83 @@
+package io.asterism.planner.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.error.QueryException;
+import io.asterism.planner.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** SQL with holes, which an engine fills in its own way. Its text knows where the user wrote it. */
+public record Query(List<Part> parts) {
+  /** A piece of a query. */
+  public sealed interface Part permits Text, Hole {}
+
+  /** What stands for a subquery in parentheses. */
+  public sealed interface Hole extends Part permits CallPlan, SharedQuery {}
+
+  /** SQL, with its position in the user's text if it comes from there. */
+  public record Text(String sql, int position) implements Part {}
+
+  /** Joins strings, tokens, holes and queries. */
+  public static Query of(Object... pieces) {
+    List<Part> parts = new ArrayList<>();
+    for (Object piece : pieces) {
+      if (piece instanceof Query query) {
+        parts.addAll(query.parts);
+      } else if (piece instanceof Hole hole) {
+        parts.add(hole);
+      } else if (piece instanceof Token token) {
+        parts.add(new Text(token.gap(), QueryException.NOWHERE));
+        parts.add(new Text(token.text(), token.position()));
+      } else {
+        parts.add(new Text((String) piece, QueryException.NOWHERE));
+      }
+    }
+    return new Query(parts);
+  }
+
+  /** Returns the holes in this query's own text; a call's inputs have their own. */
+  public List<Hole> holes() {
+    return parts.stream().filter(Hole.class::isInstance).map(Hole.class::cast).toList();
+  }
+
+  /** Returns the query with each hole replaced. */
+  public Query fill(Function<Hole, Query> filling) {
+    List<Part> filled = new ArrayList<>();
+    for (Part part : parts) {
+      filled.addAll(part instanceof Hole hole ? filling.apply(hole).parts : List.of(part));
+    }
+    return new Query(filled);
+  }
+
+  /** Returns the SQL of a query without holes. */
+  public String sql() {
+    return parts.stream().map(part -> ((Text) part).sql()).collect(joining());
+  }
+
+  /** As {@link #positionOf}, for an index in the SQL's UTF-8 bytes. */
+  public int positionOfByte(int index) {
+    byte[] sql = sql().getBytes(UTF_8);
+    return positionOf(new String(sql, 0, Math.min(sql.length, Math.max(0, index)), UTF_8).length());
+  }
+
+  /** Maps an index in {@link #sql} to the user's text: to the nearest of it that comes before. */
+  public int positionOf(int index) {
+    int position = QueryException.NOWHERE;
+    int start = 0;
+    for (Part part : parts) {
+      Text text = (Text) part;
+      int end = start + text.sql().length();
+      if (text.position() >= 0) {
+        position = text.position() + (index < end ? index - start : 0);
+      }
+      if (index < end) {
+        break;
+      }
+      start = end;
+    }
+    return position;
+  }
+}

@@ -1,0 +1,134 @@
+package io.asterism.planner.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.api.Interval;
+import io.asterism.api.SqlType;
+import io.asterism.data.ValueText;
+import io.asterism.data.Values;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How an engine spells names, strings and values. Everything else is the engine's to parse. */
+public enum Dialect {
+  /** Names in double quotes, and strings in which a backslash is a backslash. */
+  STANDARD,
+  /** Names in backticks, and backslash escapes in strings. */
+  SPARK;
+
+  public List<Token> tokenize(String sql) {
+    return new Lexer(sql, this, this == SPARK).all();
+  }
+
+  /** Reads SQL that belongs to a call, in which double quotes make a name on every engine. */
+  public Tokens tokenizeInCall(String sql) {
+    return new Tokens(new Lexer(sql, this, false).all().stream().map(this::inCall).toList());
+  }
+
+  /** Returns a token of a call's own text as the engine must see it. */
+  public Token inCall(Token token) {
+    boolean isName = token.kind() == Token.Kind.QUOTED_NAME;
+    if (this == STANDARD || !(isName || token.kind() == Token.Kind.STRING)) {
+      return token;
+    }
+    String text =
+        isName
+            ? name(token.value())
+            : token.text().startsWith("$") ? string(token.value()) : token.text();
+    return new Token(token.kind(), text, token.value(), token.gap(), token.position());
+  }
+
+  public String name(String name) {
+    return this == STANDARD ? Quoting.name(name) : '`' + name.replace("`", "``") + '`';
+  }
+
+  public String string(String text) {
+    if (this == STANDARD) {
+      return Quoting.string(text);
+    }
+    // Spark's settings decide what a backslash, a doubled quote and ${...} mean inside a string.
+    return text.chars().anyMatch(c -> "\\'$".indexOf(c) >= 0)
+        ? "CAST(" + literal(text.getBytes(UTF_8)) + " AS STRING)"
+        : '\'' + text + '\'';
+  }
+
+  /** Returns a literal for a Java value of a class that {@link Values} knows. */
+  public String literal(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    } else if (value instanceof String text) {
+      return string(text);
+    } else if (value instanceof TypedValue typed) {
+      return "CAST(" + literal(typed.value()) + " AS " + typeName(typed.type()) + ")";
+    } else if (value instanceof List<?> elements) {
+      requireCommonDigits(elements);
+      String listed = elements.stream().map(this::literal).collect(joining(", "));
+      return this == SPARK ? "array(" + listed + ")" : "[" + listed + "]";
+    } else if (this == SPARK && value instanceof byte[] bytes) {
+      return "X'" + HexFormat.of().formatHex(bytes) + "'";
+    } else if (this == SPARK && value instanceof Interval span) {
+      return "make_interval(0, %s, 0, %s, 0, 0, %s)"
+          .formatted(span.months(), span.days(), BigDecimal.valueOf(span.micros(), 6));
+    }
+    return "CAST("
+        + string(ValueText.ofObject(value))
+        + " AS "
+        + typeName(Values.typeOf(value))
+        + ")";
+  }
+
+  /** An engine would round the decimals of a list to make them fit one type. */
+  private static void requireCommonDigits(List<?> elements) {
+    List<SqlType> types = decimalsIn(elements).map(Values::typeOf).toList();
+    int whole =
+        types.stream().mapToInt(type -> type.getPrecision() - type.getScale()).max().orElse(0);
+    int scale = types.stream().mapToInt(SqlType::getScale).max().orElse(0);
+    if (whole + scale > SqlType.MAX_PRECISION) {
+      throw new QueryException(
+          SqlState.BAD_DATA, "the decimals of an array together need more than 38 digits");
+    }
+  }
+
+  private static Stream<?> decimalsIn(List<?> elements) {
+    return elements.stream()
+        .<Object>flatMap(
+            each -> each instanceof List<?> inner ? decimalsIn(inner) : Stream.ofNullable(each))
+        .filter(BigDecimal.class::isInstance);
+  }
+
+  /** Returns a type as CAST writes it, whatever TIMESTAMP means in the session. */
+  public String typeName(SqlType type) {
+    if (this == STANDARD) {
+      return type.getName();
+    }
+    return switch (type.getKind()) {
+      case VARCHAR ->
+          type.getCollation().isEmpty() ? "STRING" : "STRING COLLATE " + type.getCollation();
+      case BYTEA -> "BINARY";
+      case TIMESTAMP -> type.equals(SqlType.timestamp()) ? "TIMESTAMP_NTZ" : type.getName();
+      case TIMESTAMPTZ -> "TIMESTAMP_LTZ";
+      case ARRAY ->
+          Values.isMap(type)
+              ? type.getElementType().getFields().stream()
+                  .map(half -> typeName(half.type()))
+                  .collect(joining(", ", "MAP<", ">"))
+              : "ARRAY<" + typeName(type.getElementType()) + ">";
+      case STRUCT ->
+          type.getFields().stream()
+              .map(field -> name(field.name()) + ": " + typeName(field.type()))
+              .collect(joining(", ", "STRUCT<", ">"));
+      default -> type.getName();
+    };
+  }
+
+  /** Returns the name of the function that fails a query with a message. */
+  public String raise() {
+    return this == SPARK ? "raise_error" : "error";
+  }
+}

@@ -1,0 +1,16 @@
+package io.asterism.planner.sql;
+
+/** Writes text into SQL so that it stays text. */
+public final class Quoting {
+  private Quoting() {}
+
+  public static String name(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static String string(String text) {
+    String literal = '\'' + text.replace("'", "''") + '\'';
+    // The engine reads a statement only up to a NUL.
+    return text.indexOf('\0') < 0 ? literal : "(" + literal.replace("\0", "' || chr(0) || '") + ")";
+  }
+}

@@ -1,0 +1,108 @@
+package io.asterism.planner.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One statement of a script.
+ *
+ * @param text exactly as written, without the semicolon
+ * @param position where the text starts in the script
+ */
+public record SqlStatement(String text, int position, Tokens tokens) {
+  private static final Set<String> QUERY_STARTS =
+      Set.of(
+          "SELECT",
+          "FROM",
+          "VALUES",
+          "TABLE",
+          "(",
+          "PIVOT",
+          "PIVOT_WIDER",
+          "UNPIVOT",
+          "PIVOT_LONGER",
+          "DESCRIBE",
+          "DESC",
+          "SHOW",
+          "SUMMARIZE");
+  private static final Set<String> CHANGES =
+      Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "COPY");
+
+  /** What a statement can do. */
+  public enum Effect {
+    /** Gives rows and changes nothing; it could be a subquery. */
+    QUERY,
+    /** Changes rows, but not what tables, views and settings there are. */
+    CHANGES_ROWS,
+    BEGINS,
+    COMMITS,
+    ROLLS_BACK,
+    /** May change anything. */
+    OTHER
+  }
+
+  /** Splits a script in the embedded engine's dialect. */
+  public static List<SqlStatement> split(String script) {
+    return split(script, Dialect.STANDARD);
+  }
+
+  /** Splits a script at its semicolons, leaving out empty statements. */
+  public static List<SqlStatement> split(String script, Dialect dialect) {
+    List<SqlStatement> statements = new ArrayList<>();
+    List<Token> tokens = dialect.tokenize(script);
+    int from = 0;
+    for (int i = 0; i <= tokens.size(); i++) {
+      if (i == tokens.size() || tokens.get(i).is(";")) {
+        if (i > from) {
+          int start = tokens.get(from).position();
+          int end = tokens.get(i - 1).position() + tokens.get(i - 1).text().length();
+          Tokens own = new Tokens(tokens.subList(from, i));
+          statements.add(new SqlStatement(script.substring(start, end), start, own));
+        }
+        from = i + 1;
+      }
+    }
+    return statements;
+  }
+
+  /** Returns the effect of the statement, or of the one that it explains and thereby runs. */
+  public Effect effect() {
+    Optional<Explain> explain = Explain.of(tokens);
+    if (explain.isPresent()) {
+      boolean writes = explain.get().analyze() && effectAt(explain.get().body()) != Effect.QUERY;
+      return writes ? Effect.OTHER : Effect.QUERY;
+    }
+    return effectAt(0);
+  }
+
+  private Effect effectAt(int start) {
+    String first = tokens.get(start).keyword();
+    if (first.equals("WITH")) {
+      for (int i = start; i < tokens.size(); i++) {
+        Token token = tokens.get(i);
+        if (CHANGES.contains(token.keyword()) && tokens.get(i + 1).isName() && follows(i)) {
+          return Effect.CHANGES_ROWS;
+        }
+      }
+      return Effect.QUERY;
+    }
+    return switch (first) {
+      case "BEGIN", "START" -> Effect.BEGINS;
+      case "COMMIT", "END" -> Effect.COMMITS;
+      case "ROLLBACK", "ABORT" -> Effect.ROLLS_BACK;
+      default ->
+          QUERY_STARTS.contains(first)
+              ? Effect.QUERY
+              : CHANGES.contains(first) && !tokens.match(start, "COPY", "FROM")
+                  ? Effect.CHANGES_ROWS
+                  : Effect.OTHER;
+    };
+  }
+
+  /** A statement inside WITH is either a CTE's body or comes straight after one. */
+  private boolean follows(int index) {
+    return tokens.get(index - 1).is(")") || tokens.get(index - 1).is("(");
+  }
+}

@@ -1,0 +1,72 @@
+package io.asterism.planner.sql;
+
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import java.io.Serializable;
+import java.util.Locale;
+
+/**
+ * One word, literal or symbol.
+ *
+ * @param text as written
+ * @param value without quotes and escapes
+ * @param gap what separated it from the token before: nothing, a space or a line break, after any
+ *     hints
+ * @param position where errors about it point in the user's text
+ */
+public record Token(Kind kind, String text, String value, String gap, int position)
+    implements Serializable {
+  /** What a token is. */
+  public enum Kind {
+    WORD,
+    QUOTED_NAME,
+    STRING,
+    NUMBER,
+    PARAMETER,
+    /** The typed literal that stands for a parameter's value. */
+    BOUND_VALUE,
+    /** One character; the gaps keep longer operators together. */
+    SYMBOL,
+    /** A string, quoted name or comment that the text ends inside. */
+    UNFINISHED,
+    /** What lies before the first token and after the last. */
+    NONE
+  }
+
+  /** Says whether this is the given symbol, or the given keyword in any case and unquoted. */
+  public boolean is(String keywordOrSymbol) {
+    return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(keywordOrSymbol);
+  }
+
+  /** Returns an unquoted word in upper case, a symbol as it is, and "" for anything else. */
+  public String keyword() {
+    return kind == Kind.WORD || kind == Kind.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
+  }
+
+  public boolean isName() {
+    return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+  }
+
+  /** Returns the value in the form in which the engine compares names. */
+  public String folded() {
+    return value.toLowerCase(Locale.ROOT);
+  }
+
+  public Token at(int newPosition) {
+    return new Token(kind, text, value, gap, newPosition);
+  }
+
+  public Token after(String newGap) {
+    return new Token(kind, text, value, newGap, position);
+  }
+
+  public QueryException error(SqlState state, String message) {
+    return new QueryException(state, message, position);
+  }
+
+  /** Makes the error for finding this token where something else should be. */
+  public QueryException expected(String what) {
+    String found = kind == Kind.NONE ? "the end of the statement" : text;
+    return error(SqlState.SYNTAX, "expected " + what + ", but found " + found);
+  }
+}

@@ -1,0 +1,160 @@
+package io.asterism.session;
+
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.InputInfo;
+import io.asterism.api.TypeGroup;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Result;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.CallTask;
+import io.asterism.planner.plan.InputScan;
+import io.asterism.planner.sql.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code EXPLAIN} says about calls: one row for each, after the engine's own plan. */
+final class CallExplanation {
+  private final StringBuilder text = new StringBuilder();
+  private final CallTask task;
+  private final boolean chained;
+  private final @Nullable CallStatistics statistics;
+
+  private CallExplanation(Execution.CallReport call, boolean analyze) {
+    task = call.task();
+    chained = call.chained();
+    statistics = analyze ? call.statistics() : null;
+  }
+
+  static Result appendTo(Result plan, Execution execution, boolean analyze, int vworkers) {
+    List<Batch> batches = new ArrayList<>();
+    try (BatchSource rows = plan.rows()) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        batches.add(batch);
+      }
+    }
+    List<List<String>> calls = new ArrayList<>();
+    for (Execution.CallReport call : execution.calls()) {
+      String text = new CallExplanation(call, analyze).write(vworkers);
+      calls.add(List.of("call " + (calls.size() + 1), text));
+    }
+    batches.add(Batch.of(plan.columns(), calls));
+    return plan.withRows(BatchSource.of(batches));
+  }
+
+  private String write(int vworkers) {
+    CallPlan plan = task.plan();
+    FunctionDefinition function = plan.site().function();
+    line(
+        "",
+        "function",
+        function.factory() != null
+            ? function.description()
+            : (plan.isPerKey() ? "exec_by over " : "")
+                + "%s (%s, %s %s)"
+                    .formatted(
+                        function.name(),
+                        plan.kind().label(),
+                        function.bundle(),
+                        function.version()));
+    line("", "vworkers", vworkers);
+    for (int i = 0; i < task.scans().size(); i++) {
+      writeInput(i);
+    }
+    line("", "columns used", names(plan.output(), task.outputs()));
+    if (plan.agreement().keepsKeysAndOrder()) {
+      line("", "output keeps", "the input's keys and order");
+    }
+    if (statistics != null) {
+      line("", "rows out", statistics.rowsOut());
+      line("", "partitions", statistics.partitions());
+      line(
+          "",
+          "time",
+          "%s in all, %s in the function"
+              .formatted(millis(statistics.elapsedNanos()), millis(statistics.functionNanos())));
+      standouts(
+          "largest keys", statistics.largestKeys(), rows -> rows + (rows == 1 ? " row" : " rows"));
+      standouts("slowest keys", statistics.slowestKeys(), CallExplanation::millis);
+    }
+    return text.toString();
+  }
+
+  private void writeInput(int index) {
+    InputScan scan = task.scans().get(index);
+    InputSchema schema = scan.input().schema();
+    String keys = schema.keys().stream().map(InputInfo.PartitionKey::sql).collect(joining(", "));
+    String distribution =
+        scan.input().isDimension()
+            ? "DIMENSION"
+            : "PARTITION BY " + (keys.isEmpty() ? "ANY" : keys);
+    String order = schema.order().stream().map(CallExplanation::order).collect(joining(", "));
+    String name = schema.alias().isEmpty() ? String.valueOf(index + 1) : schema.alias();
+    line("", "input " + name, distribution + (order.isEmpty() ? "" : " ORDER BY " + order));
+    line("  ", "columns read", names(scan.input().columns(), scan.columns()));
+    if (scan.keysRead() != null) {
+      line(
+          "  ",
+          "keys read",
+          scan.keysRead()
+              .sql(
+                  key -> schema.keys().get(key).sql(),
+                  (key, text) ->
+                      TypeGroup.NUMBER.contains(schema.keyColumns().get(key).type())
+                          ? text
+                          : Quoting.string(text)));
+    }
+    if (chained && !scan.input().isDimension()) {
+      line("  ", "sorted", "already, by the call that it reads");
+    }
+    if (scan.folders() != null) {
+      line("  ", "folders", scan.folders().summary());
+    }
+    if (statistics != null) {
+      line("  ", "rows in", statistics.rowsIn(index));
+    }
+  }
+
+  private static String order(InputInfo.OrderKey key) {
+    String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
+    return key.sql()
+        + (key.ascending() ? "" : " DESC")
+        + (key.nullsFirst() == key.ascending() ? nulls : "");
+  }
+
+  private void standouts(
+      String label,
+      List<CallStatistics.Standout> keys,
+      java.util.function.LongFunction<String> amount) {
+    if (!keys.isEmpty()) {
+      line(
+          "",
+          label,
+          keys.stream()
+              .map(each -> each.key() + " (" + amount.apply(each.amount()) + ")")
+              .collect(joining(", ")));
+    }
+  }
+
+  private static String names(List<ColumnDefinition> columns, List<Integer> chosen) {
+    return chosen.isEmpty()
+        ? "none"
+        : chosen.stream().map(i -> columns.get(i).name()).collect(joining(", "));
+  }
+
+  private static String millis(long nanos) {
+    return String.format(Locale.ROOT, "%.3f ms", nanos / 1e6);
+  }
+
+  private void line(String indent, String label, Object value) {
+    text.append(indent).append(label).append(": ").append(value).append('\n');
+  }
+}

@@ -1,0 +1,195 @@
+package io.asterism.duckdb;
+
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.DuckResult;
+import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.transfer.TextRows;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Quoting;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to DuckDB, whose work can be interrupted and whose errors are ours. */
+final class EngineConnection implements AutoCloseable {
+  private static final int INTERRUPT_ATTEMPTS = 100;
+  private static final long MILLIS_BETWEEN_ATTEMPTS = 10;
+
+  /** Something done with the connection. */
+  interface Action<T extends @Nullable Object> {
+    T run(DuckConnection connection);
+  }
+
+  private final DuckConnection connection;
+  private final @Nullable Confinement confinement;
+  private final EngineHealth health;
+  private @Nullable Action<?> running;
+  private boolean killed;
+  private volatile boolean hadError;
+
+  /** Takes over a new connection. */
+  EngineConnection(
+      DuckConnection connection, @Nullable Confinement confinement, EngineHealth health) {
+    this.connection = connection;
+    this.confinement = confinement;
+    this.health = health;
+  }
+
+  /** Runs statements of our own that are quick, and must not be cancelled halfway. */
+  void run(String sql) {
+    var unused =
+        use(
+            connection -> {
+              connection.run(sql);
+              return true;
+            });
+  }
+
+  <T extends @Nullable Object> T use(Action<T> action) {
+    health.check();
+    try {
+      return action.run(connection);
+    } catch (EngineException e) {
+      throw health.judge(EngineErrors.translate(e));
+    }
+  }
+
+  /** Throws if a confinement forbids SQL that has any of a user's text in it. */
+  void checkAllowed(Query query, List<@Nullable Object> parameters) {
+    if (confinement != null) {
+      confinement.check(query, parameters);
+    }
+  }
+
+  /** Runs a query with a small result, and returns its rows as text. */
+  List<List<String>> ask(Query query, Execution execution) {
+    checkAllowed(query, List.of());
+    return askUnchecked(query, execution);
+  }
+
+  /** Returns a query's logical plan as JSON. */
+  String serializePlan(Query query, Execution execution) {
+    checkAllowed(query, List.of());
+    String sql =
+        "SELECT json_serialize_plan(%s, optimize := true, skip_empty := true, skip_null := true)"
+            .formatted(Quoting.string(query.sql()));
+    return askUnchecked(Query.of(sql), execution).get(0).get(0);
+  }
+
+  private List<List<String>> askUnchecked(Query query, Execution execution) {
+    return work(
+        query,
+        execution,
+        connection -> {
+          try (DuckResult result = connection.execute(query.sql())) {
+            return TextRows.of(result);
+          }
+        });
+  }
+
+  /**
+   * Returns a query's physical plan as JSON, even if the user has set EXPLAIN to leave that out.
+   */
+  String explain(Query query, Execution execution) {
+    for (List<String> plan : ask(Query.of("EXPLAIN (FORMAT JSON) ", query), execution)) {
+      if (plan.get(0).equals("physical_plan")) {
+        return plan.get(1);
+      }
+    }
+    run("SET explain_output = 'physical_only'");
+    try {
+      return ask(Query.of("EXPLAIN (FORMAT JSON) ", query), execution).get(0).get(1);
+    } finally {
+      run("SET explain_output = 'optimized_only'");
+    }
+  }
+
+  /** Drops a temporary object, unless a failed transaction or engine will take it away anyway. */
+  void dropQuietly(String object) {
+    try {
+      run("DROP " + object);
+    } catch (QueryException e) {
+      if (e.state() != SqlState.BAD_TRANSACTION_STATE && e.state() != SqlState.ENGINE_STOPPED) {
+        throw e;
+      }
+    }
+  }
+
+  /** Says whether anything has failed on this connection since this was last asked. */
+  boolean takeHadError() {
+    boolean had = hadError;
+    hadError = false;
+    return had;
+  }
+
+  /** Does something for a query, in such a way that a cancel interrupts it. */
+  <T extends @Nullable Object> T work(Query query, Execution execution, Action<T> action) {
+    health.check();
+    Runnable interrupt = () -> interrupt(action);
+    try {
+      synchronized (this) {
+        if (killed) {
+          throw new QueryException(SqlState.CANCELLED, "the statement has ended");
+        }
+        running = action;
+      }
+      execution.onCancel(interrupt);
+      return action.run(connection);
+    } catch (EngineException e) {
+      hadError = true;
+      throw execution.rootOf(health.judge(EngineErrors.translate(e, query)));
+    } finally {
+      execution.removeOnCancel(interrupt);
+      synchronized (this) {
+        running = null;
+        notifyAll();
+      }
+    }
+  }
+
+  /** Interrupts what is running, and refuses all further work. */
+  synchronized void kill() {
+    killed = true;
+    if (running != null) {
+      interrupt(running);
+    }
+  }
+
+  /** DuckDB forgets an interrupt that comes just before a query starts, so this insists. */
+  private void interrupt(Action<?> action) {
+    if (!insist(action, INTERRUPT_ATTEMPTS)) {
+      // The action may be waiting for something that the caller has yet to stop.
+      Thread later = new Thread(() -> insist(action, Long.MAX_VALUE), "asterism-interrupt");
+      later.setDaemon(true);
+      later.start();
+    }
+  }
+
+  /** Says whether the action has ended. */
+  private synchronized boolean insist(Action<?> action, long attempts) {
+    try {
+      for (long i = 0; i < attempts && action.equals(running); i++) {
+        connection.interrupt();
+        wait(MILLIS_BETWEEN_ATTEMPTS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return !action.equals(running);
+  }
+
+  @Override
+  public void close() {
+    // Another thread may still be inside the engine, with the handle that is about to be freed.
+    Action<?> unfinished;
+    synchronized (this) {
+      killed = true;
+      unfinished = running;
+    }
+    if (unfinished == null || insist(unfinished, Long.MAX_VALUE)) {
+      connection.close();
+    }
+  }
+}
