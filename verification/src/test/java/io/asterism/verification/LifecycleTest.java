@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
-import io.asterism.duckdb.capi.TableFunctions;
+import io.asterism.duckdb.capi.Callbacks;
 import io.asterism.duckdb.transfer.RowFeed;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
@@ -34,7 +34,7 @@ class LifecycleTest {
 
   @BeforeEach
   void connect() {
-    heldBefore = TableFunctions.objectsHeld();
+    heldBefore = Callbacks.objectsHeld();
     client = new Client("vworkers", 3, "temp_directory", temp);
   }
 
@@ -47,7 +47,7 @@ class LifecycleTest {
         .extracting(Thread::getName)
         .noneMatch(name -> name.matches("asterism-.*-(feeder|vworker-\\d+)"));
     client.close();
-    assertThat(TableFunctions.objectsHeld()).isEqualTo(heldBefore);
+    assertThat(Callbacks.objectsHeld()).isEqualTo(heldBefore);
     assertThat(temp).isEmptyDirectory();
   }
 

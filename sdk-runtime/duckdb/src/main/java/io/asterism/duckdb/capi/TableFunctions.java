@@ -1,70 +1,30 @@
 package io.asterism.duckdb.capi;
 
+import static io.asterism.duckdb.capi.Callbacks.held;
+import static io.asterism.duckdb.capi.Callbacks.hold;
+
 import com.sun.jna.Callback;
-import com.sun.jna.CallbackReference;
-import com.sun.jna.CallbackThreadInitializer;
-import com.sun.jna.Native;
-import com.sun.jna.Pointer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongConsumer;
 
 /** Registers a {@link TableFunction}, and answers DuckDB's callbacks for all of them. */
 public final class TableFunctions {
-  /** The error code that DuckDB reports as an "Invalid Input Error". */
-  private static final int INVALID_INPUT = 2001;
-
   private static final int POSITIONAL_PARAMETER = 0;
   private static final int MOST_THREADS = 1024;
-  private static final Pointer ADDRESS_ZERO = new Pointer(0);
 
-  /** The Java objects that DuckDB holds, by the numbers that it holds in their place. */
-  private static final Map<Long, Object> HELD = new ConcurrentHashMap<>();
-
-  private static final AtomicLong NUMBERS = new AtomicLong();
-
-  /** The callback that binds one use of a function. */
-  public interface BindCallback extends Callback {
-    void invoke(long arguments, long table, long context, long failure);
-  }
-
-  /** A callback for a step of a scan. */
-  public interface ScanCallback extends Callback {
-    void invoke(long info, long context, long failure);
-  }
-
-  /** The callback by which DuckDB lets go of an object. */
-  public interface ReleaseCallback extends Callback {
-    void invoke(long number);
-  }
-
-  // JNA frees a callback's native entry once the object is garbage, so these are constants.
-  private static final ReleaseCallback RELEASE = attached(HELD::remove);
-  private static final BindCallback BIND = attached(TableFunctions::bindOrFail);
-  private static final ScanCallback START_SCAN = scanCallback(TableFunctions::startScan);
-  private static final ScanCallback START_THREAD = scanCallback(TableFunctions::startThread);
-  private static final ScanCallback FILL = scanCallback(TableFunctions::fill);
-  private static final ScanCallback NUMBER_BATCH = scanCallback(TableFunctions::numberBatch);
+  private static final Callback BIND = Callbacks.bind(TableFunctions::bind);
+  private static final Callback START_SCAN = Callbacks.stepInContext(TableFunctions::startScan);
+  private static final Callback START_THREAD = Callbacks.stepInContext(TableFunctions::startThread);
+  private static final Callback FILL = Callbacks.stepInContext(TableFunctions::fill);
+  private static final Callback NUMBER_BATCH = Callbacks.stepInContext(TableFunctions::numberBatch);
 
   private record Registered(TableFunction function, int parameters) {}
 
   private record Scan(TableFunction.Scanner scanner, int columns) {}
 
   private TableFunctions() {}
-
-  /**
-   * Keeps DuckDB's threads attached to the JVM. Attaching one for each chunk costs more than it.
-   */
-  private static <T extends Callback> T attached(T callback) {
-    Native.setCallbackThreadInitializer(
-        callback, new CallbackThreadInitializer(true, false, "duckdb-worker"));
-    return callback;
-  }
 
   /** Adds a function, with parameters of these types, for all the connections of a database. */
   public static void register(
@@ -95,58 +55,6 @@ public final class TableFunctions {
       frame.check(CApi.table_function_set_exec_callback(handle, FILL, failure));
       frame.check(CApi.table_function_set_partition_data_callback(handle, NUMBER_BATCH, failure));
       frame.check(CApi.connection_register_table_function(connection.handle(), handle, failure));
-    }
-  }
-
-  /** Returns how many functions, tables and scans the engines of this process hold. */
-  public static int objectsHeld() {
-    return HELD.size();
-  }
-
-  /** Returns the struct that gives an object to DuckDB: its number, and how to release it. */
-  private static long hold(Object object, Frame frame) {
-    long number = NUMBERS.incrementAndGet();
-    long release = Pointer.nativeValue(CallbackReference.getFunctionPointer(RELEASE));
-    long struct = frame.longs(number, release, 0);
-    HELD.put(number, object);
-    return struct;
-  }
-
-  private static <T> T held(Class<T> type, Frame.Getter number) {
-    return type.cast(Objects.requireNonNull(HELD.get(Frame.get(number))));
-  }
-
-  private static ScanCallback scanCallback(LongConsumer step) {
-    return attached(
-        (info, context, failure) -> {
-          try {
-            step.accept(info);
-          } catch (Throwable thrown) {
-            report(thrown, failure);
-          }
-        });
-  }
-
-  private static void bindOrFail(long arguments, long table, long context, long failure) {
-    try {
-      bind(arguments, table, context);
-    } catch (Throwable thrown) {
-      report(thrown, failure);
-    }
-  }
-
-  /**
-   * No exception may leave a callback: JNA would drop it, and DuckDB would take the empty chunk for
-   * the end of the rows. So nothing before the error code is set may need the heap, which can be
-   * full.
-   */
-  private static void report(Throwable thrown, long failure) {
-    long error = ADDRESS_ZERO.getLong(failure);
-    CApi.error_info_set_code(error, INVALID_INPUT);
-    try (Frame frame = Frame.open()) {
-      CApi.error_info_set_text(error, frame.string(String.valueOf(thrown.getMessage())));
-    } catch (OutOfMemoryError e) {
-      // The statement fails without a message.
     }
   }
 

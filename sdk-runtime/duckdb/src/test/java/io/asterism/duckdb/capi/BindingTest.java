@@ -105,12 +105,12 @@ class BindingTest {
             throw new StackOverflowError("at batch 50");
           }
         });
-    int held = TableFunctions.objectsHeld();
+    int held = Callbacks.objectsHeld();
     assertThatThrownBy(() -> rows(connection, "SELECT sum(n) FROM strings(100000)"))
         .isInstanceOf(EngineException.class)
         .hasMessageContaining("at batch 50");
     assertThat(rows(connection, "SELECT 1")).containsExactly(List.of("1"));
-    assertThat(TableFunctions.objectsHeld()).isEqualTo(held);
+    assertThat(Callbacks.objectsHeld()).isEqualTo(held);
   }
 
   @Test
