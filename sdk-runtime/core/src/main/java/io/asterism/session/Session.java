@@ -1,6 +1,7 @@
 package io.asterism.session;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.api.SqlType;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Values;
 import io.asterism.error.QueryException;
@@ -207,8 +208,8 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Asks the engine about any statement. It knows nothing of those with our forms, except for the
-   * columns of a query that an EXECUTE stands for.
+   * Asks the engine about any statement. Of one with our forms it tells only the parameters, or the
+   * columns if it is a query that an EXECUTE stands for.
    */
   public synchronized Signature signature(SqlStatement written, Execution execution) {
     begin(execution);
@@ -222,7 +223,28 @@ public final class Session implements AutoCloseable {
       if (!statement.equals(written) && statement.effect() == SqlStatement.Effect.QUERY) {
         return new Signature(Map.of(), schemas.describe(planner.plan(tokens, tokens.all())));
       }
-      return planner.isNeeded(tokens) ? Signature.UNKNOWN : engine.signature(statement, execution);
+      return planner.isNeeded(tokens)
+          ? new Signature(parameterTypes(tokens, catalog, execution), List.of())
+          : engine.signature(statement, execution);
+    }
+  }
+
+  private Map<Integer, SqlType> parameterTypes(
+      Tokens written, FunctionCatalog catalog, Execution execution) {
+    Parameters parameters = new Parameters(written);
+    if (parameters.count() == 0) {
+      return Map.of();
+    }
+    try {
+      Tokens tokens = parameters.forInference(settings.dialect());
+      return engine.parameterTypes(
+          services ->
+              new Planner(services, catalog, settings, execution).plan(tokens, tokens.all()),
+          execution);
+    } catch (QueryException e) {
+      // A call may be right for the real values. If not, the error comes again with those.
+      execution.checkNotCancelled();
+      return Map.of();
     }
   }
 

@@ -128,7 +128,7 @@ final class CallResolver {
             hole instanceof SharedQuery shared
                 ? runs || pivots
                     ? table(hole)
-                    : Query.of("(", withoutShared(shared.query(), false), ")")
+                    : Query.of("(", withoutShared(shared.described(), false), ")")
                 : Query.of(hole));
   }
 
@@ -199,10 +199,10 @@ final class CallResolver {
     String name = tables.get(hole);
     if (name == null) {
       name =
-          materializer.apply(
-              hole instanceof SharedQuery shared
-                  ? shared.query()
-                  : Query.of("SELECT * FROM ", hole));
+          hole instanceof SharedQuery shared
+              ? state.runWithin(
+                  shared.searchPath(), execution, () -> materializer.apply(shared.query()))
+              : materializer.apply(Query.of("SELECT * FROM ", hole));
       tables.put(hole, name);
     }
     return Query.of("(SELECT * FROM ", name, ")");

@@ -39,17 +39,26 @@ final class Describer implements FileQueries {
   private final SessionState state;
   private final Execution execution;
   private final DuckFiles files;
+  private final Views views;
+  private boolean allowsParameters;
 
   Describer(EngineConnection link, SessionState state, LocalFiles localFiles, Execution execution) {
     this.link = link;
     this.state = state;
     this.execution = execution;
     files = new DuckFiles(this::ask, localFiles, execution);
+    views = new StoredViews(link, state, this, execution);
+  }
+
+  /** Lets the queries to describe have parameters. Their columns then come without collations. */
+  Describer allowingParameters() {
+    allowsParameters = true;
+    return this;
   }
 
   @Override
   public Views views() {
-    return state.views(execution);
+    return views;
   }
 
   @Override
@@ -111,6 +120,14 @@ final class Describer implements FileQueries {
   @Override
   public List<ColumnDefinition> describe(Query query) {
     Query plain = withPlaceholders(query);
+    if (allowsParameters) {
+      List<ColumnDefinition> bound = Signatures.of(plain, link, execution).columns();
+      if (bound.isEmpty()) {
+        throw new QueryException(
+            SqlState.NOT_SUPPORTED, "the columns of this input depend on the values of parameters");
+      }
+      return bound;
+    }
     List<ColumnDefinition> columns = new ArrayList<>(columnsOf(plain));
     boolean hasText =
         columns.stream()
@@ -143,12 +160,12 @@ final class Describer implements FileQueries {
         .toList();
   }
 
-  private static Query withPlaceholders(Query query) {
+  static Query withPlaceholders(Query query) {
     return query.fill(
         hole ->
             hole instanceof CallPlan call
                 ? Query.of(Placeholders.of(0, call.output(), 1))
-                : Query.of("(", withPlaceholders(((SharedQuery) hole).query()), ")"));
+                : Query.of("(", withPlaceholders(((SharedQuery) hole).described()), ")"));
   }
 
   /** A file has no collations, and binding it again would mean sniffing it again. */

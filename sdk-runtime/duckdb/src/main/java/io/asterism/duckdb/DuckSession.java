@@ -1,6 +1,7 @@
 package io.asterism.duckdb;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.api.SqlType;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.duckdb.files.LocalFiles;
@@ -21,7 +22,9 @@ import io.asterism.planner.sql.SqlStatement.Effect;
 import io.asterism.planner.sql.Tokens;
 import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -223,7 +226,20 @@ final class DuckSession implements EngineSession {
 
   @Override
   public Signature signature(SqlStatement statement, Execution execution) {
-    return runner.signature(Query.of(statement.tokens().list().toArray()), execution);
+    return Signatures.of(Query.of(statement.tokens().list().toArray()), link, execution);
+  }
+
+  @Override
+  public Map<Integer, SqlType> parameterTypes(
+      Function<PlannerServices, Query> planning, Execution execution) {
+    Describer services = new Describer(link, state, localFiles, execution).allowingParameters();
+    Map<Integer, SqlType> types = new HashMap<>();
+    for (Query query : planning.apply(services).withInputs()) {
+      Signatures.of(Describer.withPlaceholders(query), link, execution)
+          .parameters()
+          .forEach(types::putIfAbsent);
+    }
+    return types;
   }
 
   @Override
@@ -254,6 +270,7 @@ final class DuckSession implements EngineSession {
 
   @Override
   public void beforeStatement() {
+    state.paths().restore();
     transaction.catchUp();
   }
 
@@ -277,6 +294,7 @@ final class DuckSession implements EngineSession {
   public void close() {
     try {
       runner.close();
+      state.forget();
       link.close();
       localFiles.deleteCopies();
     } finally {

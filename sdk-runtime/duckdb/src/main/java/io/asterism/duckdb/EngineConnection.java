@@ -1,5 +1,6 @@
 package io.asterism.duckdb;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.EngineException;
@@ -76,6 +77,17 @@ final class EngineConnection implements AutoCloseable {
         "SELECT json_serialize_plan(%s, optimize := true, skip_empty := true, skip_null := true)"
             .formatted(Quoting.string(query.sql()));
     return askUnchecked(Query.of(sql), execution).get(0).get(0);
+  }
+
+  /**
+   * Binds a statement without running it, and returns its plan or else its error. Such an error,
+   * unlike one that is thrown, leaves the transaction usable.
+   */
+  JsonNode bind(Query statement, Execution execution) {
+    String sql =
+        "SELECT json_serialize_plan(%s, skip_empty := true, skip_null := true)"
+            .formatted(Quoting.string(statement.sql()));
+    return Json.parse(askUnchecked(Query.of(sql), execution).get(0).get(0));
   }
 
   private List<List<String>> askUnchecked(Query query, Execution execution) {

@@ -5,7 +5,6 @@ import io.asterism.duckdb.capi.SessionCopy;
 import io.asterism.duckdb.grouping.EngineFunctions;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Query;
-import io.asterism.planner.sql.CreateStatement;
 import io.asterism.planner.sql.Explain;
 import io.asterism.planner.sql.Quoting;
 import io.asterism.planner.sql.SqlStatement;
@@ -20,34 +19,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a session has set and defined. It is read from the engine when first needed after a change.
  */
 final class SessionState {
-  /** Functions whose answers belong to one connection or transaction. */
-  private static final Set<String> OWN_FUNCTIONS =
-      Set.of(
-          "now",
-          "today",
-          "current_timestamp",
-          "current_date",
-          "current_time",
-          "localtime",
-          "localtimestamp",
-          "get_current_time",
-          "get_current_timestamp",
-          "current_localtime",
-          "current_localtimestamp",
-          "transaction_timestamp",
-          "age",
-          "ago",
-          "txid_current",
-          "current_transaction_id",
-          "current_connection_id");
-
   private static final Set<String> NEVER_A_MACRO =
       Set.of(
           "SELECT", "FROM", "AS", "CAST", "IN", "ON", "AND", "OR", "NOT", "WHERE", "JOIN", "VALUES",
@@ -55,58 +33,76 @@ final class SessionState {
 
   private static final Set<String> CHANGE_SETTINGS = Set.of("SET", "USE", "PRAGMA", "CALL");
 
-  /** Ways to list temporary objects, or to read one without naming it. */
-  private static final Pattern CATALOG_READERS =
-      Pattern.compile(
-          "duckdb_.*|pg_.*|pragma_.*|sqlite_.*|information_schema|show|query|query_table");
-
-  /**
-   * @param searchPath as {@code SET search_path} takes it
-   */
-  record Options(ZoneId zone, String searchPath, String defaultCollation, String database) {}
+  record Options(ZoneId zone, String defaultCollation) {}
 
   private final EngineConnection link;
   private final Database database;
-  private final Set<String> temporaryNames = new HashSet<>();
+  private final PathSwitch paths;
+  private boolean mayHaveTemporaryObjects;
   private boolean seeded;
   private boolean hasSetAnything;
   private @Nullable List<String> changedSettings;
   private long version = -1;
   private long generation;
   private @Nullable Options options;
-  private @Nullable StoredViews views;
+  private @Nullable CatalogNames catalog;
+  private @Nullable ProbeConnection probe;
   private @Nullable EngineFunctions functions;
 
   SessionState(EngineConnection link, Database database) {
     this.link = link;
     this.database = database;
+    paths = new PathSwitch(link);
   }
 
   /** Takes note of a statement that is about to run. */
   void observe(SqlStatement statement) {
-    Tokens whole = statement.tokens();
-    Tokens tokens =
-        Explain.of(whole)
-            .map(explain -> new Tokens(whole.list().stream().skip(explain.body()).toList()))
-            .orElse(whole);
-    CreateStatement.of(tokens)
-        .filter(
-            create ->
-                create.temporary() || tokens.get(create.name().from()).folded().equals("temp"))
-        .ifPresent(create -> temporaryNames.add(tokens.get(create.name().to() - 1).folded()));
-    if (!temporaryNames.isEmpty() && tokens.match(tokens.size() - 3, "RENAME", "TO")) {
-      temporaryNames.add(tokens.get(tokens.size() - 1).folded());
+    Tokens tokens = statement.tokens();
+    int verb = Explain.of(tokens).map(Explain::body).orElse(0);
+    hasSetAnything |= CHANGE_SETTINGS.contains(tokens.get(verb).keyword());
+    // TEMP, TEMPORARY, or the database temp in a name or a search path. This only saves a listing.
+    mayHaveTemporaryObjects |=
+        statement.effect() == SqlStatement.Effect.OTHER
+            && tokens.list().stream().anyMatch(token -> token.folded().contains("temp"));
+    if (!seeded && tokens.list().stream().anyMatch(token -> token.is("setseed"))) {
+      seeded = true;
+      forgetSettings();
     }
-    hasSetAnything |= CHANGE_SETTINGS.contains(tokens.get(0).keyword());
-    seeded |= tokens.list().stream().anyMatch(token -> token.is("setseed"));
   }
 
   void forget() {
     generation++;
     options = null;
-    changedSettings = null;
-    views = null;
+    catalog = null;
     functions = null;
+    paths.forget();
+    forgetSettings();
+  }
+
+  private void forgetSettings() {
+    changedSettings = null;
+    if (probe != null) {
+      probe.close();
+      probe = null;
+    }
+  }
+
+  PathSwitch paths() {
+    return paths;
+  }
+
+  /** Runs queries under a view's search path, which their inputs' connections must get too. */
+  <T> T runWithin(@Nullable String path, Execution execution, Supplier<T> running) {
+    if (paths.isInEffect(path)) {
+      return running.get();
+    }
+    hasSetAnything = true;
+    forgetSettings();
+    try {
+      return paths.within(path, execution, running);
+    } finally {
+      forgetSettings();
+    }
   }
 
   private void forgetIfStale() {
@@ -123,13 +119,10 @@ final class SessionState {
       List<String> row =
           link.ask(
                   Query.of(
-                      "SELECT current_setting('TimeZone'), current_setting('search_path'),"
-                          + " current_setting('default_collation'), current_database()"),
+                      "SELECT current_setting('TimeZone'), current_setting('default_collation')"),
                   execution)
               .get(0);
-      options =
-          new Options(
-              TimeZone.getTimeZone(row.get(0)).toZoneId(), row.get(1), row.get(2), row.get(3));
+      options = new Options(TimeZone.getTimeZone(row.get(0)).toZoneId(), row.get(1));
     }
     return options;
   }
@@ -181,28 +174,41 @@ final class SessionState {
     return generation;
   }
 
-  StoredViews views(Execution execution) {
+  CatalogNames catalog(Execution execution) {
     forgetIfStale();
-    if (views == null) {
-      views = StoredViews.load(sql -> link.ask(Query.of(sql), execution), () -> options(execution));
+    if (catalog == null) {
+      catalog = new CatalogNames(link, paths, execution);
     }
-    return views;
+    return catalog;
   }
 
-  /** Says whether a query may read something that only this session's own connection can see. */
+  /** Says whether a query reads or calls something that belongs to the session's own connection. */
   boolean mustUseSessionConnection(Query query, Execution execution) {
-    return options(execution).searchPath().startsWith("temp")
-        || mentions(query, this::isOwn, execution);
+    forgetIfStale();
+    if (probe == null) {
+      probe = newProbe(execution);
+    }
+    return !probe.bindsAlike(Describer.withPlaceholders(query), execution);
   }
 
-  private boolean isOwn(Token token) {
-    String name = token.folded();
-    return name.startsWith(CallRunner.TABLE_PREFIX)
-        || temporaryNames.contains(name)
-        || (token.isName()
-            && (OWN_FUNCTIONS.contains(name)
-                || (seeded && name.equals("random"))
-                || (!temporaryNames.isEmpty() && CATALOG_READERS.matcher(name).matches())));
+  private ProbeConnection newProbe(Execution execution) {
+    List<List<String>> hidden = new ArrayList<>();
+    if (mayHaveTemporaryObjects) {
+      hidden.addAll(ProbeConnection.temporaryObjects(link, execution));
+    }
+    if (seeded) {
+      hidden.add(List.of("function", "random"));
+    }
+    EngineConnection other = database.connect();
+    try {
+      other.run("BEGIN");
+      copyTo(other, execution);
+      other.run("COMMIT");
+      return new ProbeConnection(other, hidden);
+    } catch (RuntimeException | Error e) {
+      other.close();
+      throw e;
+    }
   }
 
   /** Says whether a token passes a test, in a query or in the views and macros that it may use. */
@@ -216,7 +222,8 @@ final class SessionState {
         if (test.test(token)) {
           return true;
         }
-        List<String> definitions = new ArrayList<>(views(execution).definitions(token.folded()));
+        List<String> definitions = new ArrayList<>();
+        catalog(execution).viewsNamed(token.value()).forEach(view -> definitions.add(view.sql()));
         // Listing the engine's functions is slow, and most inputs call none.
         if (token.isName()
             && tokens.get(i + 1).is("(")

@@ -17,23 +17,15 @@ import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Result;
-import io.asterism.planner.engine.Signature;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.TypedValue;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements without holes on one connection, one at a time. */
 final class StatementRunner implements AutoCloseable {
-  /** The columns that the engine describes for a statement that gives no rows. */
-  private static final Set<List<Field>> NO_ROWS =
-      Set.of(List.of(new Field("Count", "BIGINT")), List.of(new Field("Success", "BOOLEAN")));
-
   private final EngineConnection link;
   private final BatchLimits limits;
 
@@ -152,26 +144,7 @@ final class StatementRunner implements AutoCloseable {
     return kept;
   }
 
-  /** Binds a statement to learn what it takes and gives. */
-  Signature signature(Query query, Execution execution) {
-    link.checkAllowed(query, List.of());
-    DuckConnection.Description described =
-        link.work(query, execution, connection -> connection.describe(query.sql()));
-    Map<Integer, SqlType> types = new HashMap<>();
-    for (Field parameter : described.parameters()) {
-      SqlType type = DuckTypes.parse(parameter.type());
-      if (parameter.name().matches("\\d{1,9}") && type.getKind() != SqlType.Kind.OTHER) {
-        types.put(Integer.valueOf(parameter.name()), type);
-      }
-    }
-    // The engine binds a statement whose columns depend on its parameters only as it runs.
-    boolean known =
-        !NO_ROWS.contains(described.columns())
-            && described.columns().stream().noneMatch(column -> column.type().equals("UNKNOWN"));
-    return new Signature(types, known ? columnsOf(described.columns()) : List.of());
-  }
-
-  private static List<ColumnDefinition> columnsOf(List<Field> fields) {
+  static List<ColumnDefinition> columnsOf(List<Field> fields) {
     return fields.stream()
         .map(field -> new ColumnDefinition(field.name(), DuckTypes.parse(field.type())))
         .toList();

@@ -1,11 +1,12 @@
 package io.asterism.duckdb;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.duckdb.CatalogNames.Definition;
 import io.asterism.duckdb.transfer.TransferSql;
-import io.asterism.error.QueryException;
-import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Views;
 import io.asterism.planner.sql.CreateStatement;
 import io.asterism.planner.sql.Outline;
@@ -16,14 +17,9 @@ import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Views over calls. Each is a real view of the engine, so that it is listed, renamed, dropped and
@@ -31,26 +27,18 @@ import java.util.function.Supplier;
  * fails if the engine ever reads it.
  */
 final class StoredViews implements Views {
-  private static final String OTHER_OBJECTS =
-      """
-      SELECT database_name, schema_name, function_name FROM duckdb_functions() WHERE NOT internal AND function_type LIKE '%macro'
-      UNION SELECT database_name, schema_name, type_name FROM duckdb_types() WHERE NOT internal
-      UNION SELECT database_name, schema_name, sequence_name FROM duckdb_sequences()""";
+  private final EngineConnection link;
+  private final SessionState state;
+  private final Describer describer;
+  private final Execution execution;
+  private final Map<Definition, Optional<View>> found = new HashMap<>();
 
-  private final Map<List<String>, View> byFullName = new HashMap<>();
-  private final Map<String, List<String>> definitions = new HashMap<>();
-
-  /** The full names of tables and views, as they are spelled, by their lower case. */
-  private final Map<List<String>, List<String>> relations = new HashMap<>();
-
-  /**
-   * The full names of macros, types and sequences, if any view could mean others than its reader.
-   */
-  private final Set<List<String>> otherObjects = new HashSet<>();
-
-  private SearchPath searchPath = new SearchPath(List.of());
-
-  private StoredViews() {}
+  StoredViews(EngineConnection link, SessionState state, Describer describer, Execution execution) {
+    this.link = link;
+    this.state = state;
+    this.describer = describer;
+    this.execution = execution;
+  }
 
   /** Returns the query to store for a view. */
   static String standIn(String body, List<ColumnDefinition> columns) {
@@ -71,158 +59,76 @@ final class StoredViews implements Views {
                 "this view calls a function, and can be read only by name, through Asterism"));
   }
 
-  static StoredViews load(
-      Function<String, List<List<String>>> ask, Supplier<SessionState.Options> options) {
-    StoredViews views = new StoredViews();
-    List<List<String>> rows =
-        ask.apply(
-            "SELECT database_name, schema_name, view_name, sql FROM duckdb_views() WHERE NOT internal");
-    rows.forEach(
-        row ->
-            views
-                .definitions
-                .computeIfAbsent(fullName(row).get(2), unused -> new ArrayList<>())
-                .add(row.get(3)));
-    if (rows.stream().anyMatch(row -> row.get(3).contains(MARKER))) {
-      rows.forEach(views::addRelation);
-      ask.apply("SELECT database_name, schema_name, table_name FROM duckdb_tables()")
-          .forEach(views::addRelation);
-      views.searchPath = SearchPath.of(options.get());
-      views.collect(rows);
-      if (!views.byFullName.keySet().stream().allMatch(views.searchPath::startsAt)) {
-        ask.apply(OTHER_OBJECTS).forEach(row -> views.otherObjects.add(fullName(row)));
-      }
+  @Override
+  public Optional<View> find(List<String> name) {
+    CatalogNames catalog = state.catalog(execution);
+    List<Definition> candidates = catalog.viewsNamed(name.get(name.size() - 1));
+    if (candidates.isEmpty() || !catalog.hasViewsOverCalls()) {
+      return Optional.empty();
     }
-    return views;
+    List<String> full = catalog.resolve(name, null, execution).orElse(List.of());
+    return candidates.stream().filter(view -> view.isNamed(full)).findAny().flatMap(this::toExpand);
   }
 
-  private static List<String> fullName(List<String> row) {
-    return row.stream().limit(3).map(part -> part.toLowerCase(Locale.ROOT)).toList();
-  }
-
-  /** The engine tells É from é. Such a pair gets no spelling, and is left as it was written. */
-  private void addRelation(List<String> row) {
-    relations.merge(fullName(row), row.subList(0, 3), (one, other) -> List.of());
-  }
-
-  /** Finds the views with calls, and then the engine's own views that read any found so far. */
-  private void collect(List<List<String>> rows) {
-    Map<List<String>, View> plain = new HashMap<>();
-    for (List<String> row : rows) {
-      Tokens tokens =
-          SqlStatement.split(row.get(3)).stream()
-              .findFirst()
-              .map(SqlStatement::tokens)
-              .orElse(Tokens.of(""));
-      CreateStatement create = CreateStatement.of(tokens).orElse(null);
-      if (create == null || create.body() < 0) {
-        continue;
-      }
-      List<String> strings =
-          tokens.list().stream()
-              .filter(token -> token.kind() == Token.Kind.STRING)
-              .map(Token::value)
-              .toList();
-      int marker = strings.size() - 3;
-      boolean ours = marker >= 0 && strings.get(marker).equals(MARKER);
-      String body =
-          ours ? strings.get(marker + 1) : tokens.text(new Span(create.body(), tokens.size()));
-      SearchPath path = searchPath.insideView(fullName(row));
-      View view =
-          new View(row.get(2), tokens.text(create.columns()), body, name -> qualified(name, path));
-      (ours ? byFullName : plain).put(fullName(row), view);
+  private Optional<View> toExpand(Definition stored) {
+    if (!found.containsKey(stored)) {
+      // This stands while the body is looked at, in case the body refers to the view itself.
+      found.put(stored, Optional.empty());
+      found.put(stored, read(stored));
     }
-    boolean found = true;
-    while (found) {
-      plain.forEach(
-          (name, view) -> {
-            if (readsKnownView(view)) {
-              byFullName.put(name, view);
-            }
-          });
-      found = plain.keySet().removeAll(byFullName.keySet());
-    }
+    return requireNonNull(found.get(stored));
   }
 
-  private boolean readsKnownView(View view) {
-    Tokens body = Tokens.of(view.body());
+  /** Returns a view if it has a call, or is a plain one that reads a view with a call. */
+  private Optional<View> read(Definition stored) {
+    Tokens tokens = SqlStatement.split(stored.sql()).get(0).tokens();
+    CreateStatement create = CreateStatement.of(tokens).orElse(null);
+    if (create == null || create.body() < 0) {
+      return Optional.empty();
+    }
+    List<String> strings =
+        tokens.list().stream()
+            .filter(token -> token.kind() == Token.Kind.STRING)
+            .map(Token::value)
+            .toList();
+    int marker = strings.size() - 3;
+    boolean hasCall = marker >= 0 && strings.get(marker).equals(MARKER);
+    String body =
+        hasCall ? strings.get(marker + 1) : tokens.text(new Span(create.body(), tokens.size()));
+    String path = state.paths().ofViewIn(stored.database(), stored.schema(), execution);
+    ViewBinder names = new ViewBinder(body, path, link, state, describer, execution);
+    return hasCall || readsViewToExpand(Tokens.of(body), names)
+        ? Optional.of(new View(stored.name(), tokens.text(create.columns()), body, names))
+        : Optional.empty();
+  }
+
+  private boolean readsViewToExpand(Tokens body, Names names) {
     return new Outline(body)
         .references().stream()
-            .anyMatch(
-                each ->
-                    each.cte() == null
-                        && byFullName.containsKey(
-                            fullName(view.qualify().apply(body.nameParts(each.span())))));
-  }
-
-  /** Returns the full name of the table or view that a name means, or else the name itself. */
-  private List<String> qualified(List<String> name, SearchPath path) {
-    List<String> spelled =
-        relations.getOrDefault(path.resolve(name, relations.keySet()), List.of());
-    return spelled.isEmpty() || name.size() == 3 ? name : spelled;
-  }
-
-  /** Returns the SQL of every view of a name, with calls or not, in any schema. */
-  List<String> definitions(String name) {
-    return definitions.getOrDefault(name, List.of());
+            .filter(table -> table.cte() == null)
+            .anyMatch(table -> find(names.qualify(body.spelledParts(table.span()))).isPresent());
   }
 
   @Override
-  public Optional<View> find(List<String> name) {
-    List<String> full = searchPath.resolve(fullName(name), relations.keySet());
-    Optional<View> view = Optional.ofNullable(name.size() > 3 ? null : byFullName.get(full));
-    view.ifPresent(found -> requireSameObjects(found, full));
-    return view;
-  }
-
-  /** A view's text runs under its reader's path, and only its tables can be qualified. */
-  private void requireSameObjects(View view, List<String> full) {
-    if (otherObjects.isEmpty()) {
-      return;
-    }
-    SearchPath inside = searchPath.insideView(full);
-    for (Token used : objectsNamedIn(Tokens.of(view.body()))) {
-      List<String> name = List.of(used.folded());
-      if (!inside.resolve(name, otherObjects).equals(searchPath.resolve(name, otherObjects))) {
-        throw new QueryException(
-            SqlState.NOT_SUPPORTED,
-            "the view %s has a call and uses %s, which means something else here; write its schema in the view, or USE %s.%s"
-                .formatted(
-                    view.name(),
-                    used.value(),
-                    Quoting.name(full.get(0)),
-                    Quoting.name(full.get(1))));
-      }
-    }
-  }
-
-  /** Returns the names of functions, types and sequences that have no schema before them. */
-  private List<Token> objectsNamedIn(Tokens body) {
-    List<Token> names = new ArrayList<>();
-    for (int i = 0; i < body.size(); i++) {
-      String called = body.get(i + 1).is("(") ? body.get(i).folded() : "";
-      if (body.match(i - 2, ":", ":")) {
-        names.add(body.get(i));
-      } else if (called.matches("(try_)?cast")) {
-        int type = body.closer(i + 1) - 1;
-        if (body.get(type - 1).is("AS")) {
-          names.add(body.get(type));
+  public boolean macroMayRead(String macro, String table) {
+    Map<String, List<String>> bodies = state.catalog(execution).otherObjects(execution);
+    List<String> macros = new ArrayList<>(List.of(macro));
+    for (int i = 0; i < macros.size(); i++) {
+      for (String sql : bodies.getOrDefault(macros.get(i), List.of())) {
+        Tokens body = Tokens.of(sql);
+        Outline outline = new Outline(body);
+        for (int at = 0; at < body.size(); at++) {
+          String name = body.get(at).folded();
+          boolean isCalled = body.get(at + 1).is("(");
+          if ((outline.referenceAt(at) != null && name.equals(table))
+              || (isCalled && ViewBinder.READ_SQL_FROM_TEXT.contains(name))) {
+            return true;
+          } else if (isCalled && !macros.contains(name)) {
+            macros.add(name);
+          }
         }
-      } else if (called.matches("nextval|currval")) {
-        names.add(body.get(i + 2));
-      } else if (!called.isEmpty()
-          && !hasSchema(body, i)
-          && !body.match(body.skip(i + 1), "AS", "(")) {
-        names.add(body.get(i));
       }
     }
-    return names;
-  }
-
-  /** What stands before a function's dot may also be its first argument. */
-  private boolean hasSchema(Tokens body, int function) {
-    String before = body.get(function - 2).folded();
-    return body.get(function - 1).is(".")
-        && otherObjects.stream().anyMatch(object -> object.subList(0, 2).contains(before));
+    return false;
   }
 }

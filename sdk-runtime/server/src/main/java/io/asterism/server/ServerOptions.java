@@ -28,6 +28,20 @@ public record ServerOptions(
   public static final int PORT = 2406;
   public static final int HTTP_PORT = 2407;
 
+  /** Returns the options of a server for this machine alone, on free ports and with no files. */
+  public static ServerOptions onLoopback(Settings settings, String adminPassword) {
+    return new ServerOptions(
+        settings,
+        InetAddress.getLoopbackAddress(),
+        0,
+        0,
+        null,
+        List.of(),
+        SqlLimits.DEFAULT,
+        HttpLimits.DEFAULT,
+        adminPassword);
+  }
+
   /** PEM files, which may be one and the same. */
   public record TlsFiles(Path certificates, Path key) {}
 }

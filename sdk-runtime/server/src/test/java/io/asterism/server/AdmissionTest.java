@@ -11,7 +11,6 @@ import io.asterism.planner.engine.Settings;
 import io.asterism.server.access.Right;
 import io.asterism.server.access.TestCertificate;
 import io.asterism.server.access.Users;
-import io.asterism.server.http.HttpLimits;
 import io.asterism.server.wire.SqlLimits;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,7 +19,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -67,17 +65,7 @@ class AdmissionTest {
   @Test
   void anEngineThatCannotConfineServesOnlyThoseWhoMayInstall() throws Exception {
     Settings settings = Settings.parse(Map.of("engine", "open", "home", folder.toString()));
-    ServerOptions options =
-        new ServerOptions(
-            settings,
-            InetAddress.getLoopbackAddress(),
-            0,
-            0,
-            null,
-            List.of(),
-            SqlLimits.DEFAULT,
-            HttpLimits.DEFAULT,
-            "pw");
+    ServerOptions options = ServerOptions.onLoopback(settings, "pw");
     try (Server server = new Server(options, line -> {})) {
       String url = "jdbc:postgresql://127.0.0.1:" + server.port() + "/main";
       Users users = new Users(folder);

@@ -73,11 +73,6 @@ final class SparkSchemas implements PlannerServices {
   }
 
   @Override
-  public Query seal(Query view) {
-    return Query.of("SELECT * FROM ", scope.refer(scope.analyze(view)));
-  }
-
-  @Override
   public Query rewrite(GroupedSelect select) {
     return new GroupedPlan(select, scope, this).rewrite();
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.planner.plan.Query;
 import io.asterism.planner.plan.Views;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
@@ -14,9 +15,11 @@ import io.asterism.spark.rows.Scala;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,7 +65,8 @@ final class SparkViews implements Views {
   }
 
   @Override
-  public Optional<View> find(List<String> name) {
+  public Optional<View> find(List<String> written) {
+    List<String> name = written.stream().map(part -> part.toLowerCase(Locale.ROOT)).toList();
     if (!found.containsKey(name)) {
       // Stands while its body is looked at, in case that refers to it.
       found.put(name, Optional.empty());
@@ -136,6 +140,21 @@ final class SparkViews implements Views {
             ? body
             : "SELECT %s FROM (%s\n)"
                 .formatted(names.stream().map(Dialect.SPARK::name).collect(joining(", ")), body);
-    return Optional.of(new View(table.identifier().table(), columns, byName, qualify));
+    return Optional.of(new View(table.identifier().table(), columns, byName, namesOf(qualify)));
+  }
+
+  private Views.Names namesOf(UnaryOperator<List<String>> qualify) {
+    return new Views.Names() {
+      @Override
+      public List<String> qualify(List<String> table) {
+        return qualify.apply(table);
+      }
+
+      /** Once Spark has analyzed the body alone, nothing of the reader's can change its names. */
+      @Override
+      public Query bind(Supplier<Query> planBody, Set<String> readersCtes) {
+        return Query.of("SELECT * FROM ", scope.refer(scope.analyze(planBody.get())));
+      }
+    };
   }
 }

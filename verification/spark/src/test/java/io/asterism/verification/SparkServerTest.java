@@ -8,13 +8,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.asterism.planner.engine.Settings;
 import io.asterism.server.Server;
 import io.asterism.server.ServerOptions;
-import io.asterism.server.http.HttpLimits;
 import io.asterism.server.wire.BatchStream;
-import io.asterism.server.wire.SqlLimits;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -67,17 +64,7 @@ class SparkServerTest {
     Settings settings =
         Settings.parse(
             Map.of("engine", "spark", "database", Settings.IN_MEMORY, "home", home.toString()));
-    ServerOptions options =
-        new ServerOptions(
-            settings,
-            InetAddress.getLoopbackAddress(),
-            0,
-            0,
-            null,
-            List.of(),
-            SqlLimits.DEFAULT,
-            HttpLimits.DEFAULT,
-            "secret");
+    ServerOptions options = ServerOptions.onLoopback(settings, "secret");
     server = new Server(options, line -> {});
   }
 

@@ -1,6 +1,7 @@
 package io.asterism.planner.engine;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.run.Execution;
@@ -10,8 +11,10 @@ import io.asterism.planner.sql.SqlStatement;
 import java.sql.DatabaseMetaData;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,16 @@ public interface EngineSession extends AutoCloseable {
   /** Prepares a statement that has none of our forms, without running it. */
   default Signature signature(SqlStatement statement, Execution execution) {
     return Signature.UNKNOWN;
+  }
+
+  /**
+   * Returns the types that a statement with our forms implies for its parameters, by their numbers.
+   *
+   * @param planning plans the statement with its parameters left in it
+   */
+  default Map<Integer, SqlType> parameterTypes(
+      Function<PlannerServices, Query> planning, Execution execution) {
+    return Map.of();
   }
 
   PlannerServices schemas(Execution execution);

@@ -10,17 +10,21 @@ import java.util.stream.Stream;
 
 /** The views through which SQL sees what is installed. */
 final class CatalogViews {
-  private static final List<String> FUNCTIONS = List.of("asterism_functions");
-  private static final List<String> FILES = List.of("asterism_files");
+  private static final String FUNCTIONS = "asterism_functions";
+  private static final String FILES = "asterism_files";
 
   private CatalogViews() {}
 
   static boolean isOne(List<String> name) {
-    return name.equals(FUNCTIONS) || name.equals(FILES);
+    return is(name, FUNCTIONS) || is(name, FILES);
+  }
+
+  private static boolean is(List<String> name, String view) {
+    return name.size() == 1 && name.get(0).equalsIgnoreCase(view);
   }
 
   static Views.View of(List<String> name, FunctionCatalog catalog, Dialect dialect) {
-    if (name.equals(FILES)) {
+    if (is(name, FILES)) {
       Stream<List<Object>> rows =
           catalog.files().stream().map(file -> List.of(file.name(), file.size(), file.digest()));
       return view(name, "(name, bytes, sha256)", List.of("", 0L, ""), rows, dialect);
@@ -48,6 +52,6 @@ final class CatalogViews {
         name.get(0),
         columns,
         "SELECT * FROM (VALUES " + values + ") AS listed OFFSET 1",
-        table -> table);
+        Views.Names.OF_READER);
   }
 }

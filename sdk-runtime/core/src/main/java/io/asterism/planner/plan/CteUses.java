@@ -27,12 +27,15 @@ final class CteUses {
   private final Outline outline;
   private final Set<Cte> shared = new HashSet<>();
 
+  /** The CTEs that a macro may read, by the index of its name. */
+  private final Map<Integer, List<Cte>> readByMacros = new HashMap<>();
+
   /**
    * Takes the spans of all the inputs of all the statement's calls.
    *
    * @param repeatsCalls whether the engine would run a call again for each reading of its CTE
    */
-  CteUses(Tokens tokens, Outline outline, List<Span> inputs, boolean repeatsCalls) {
+  CteUses(Tokens tokens, Outline outline, List<Span> inputs, Views views, boolean repeatsCalls) {
     this.tokens = tokens;
     this.outline = outline;
     Map<Span, Set<Span>> readersOfBody = new HashMap<>();
@@ -52,7 +55,12 @@ final class CteUses {
       }
     }
     for (int at = 0; at < tokens.size() && !outline.ctes().isEmpty(); at++) {
-      for (String name : tablesInString(at)) {
+      List<String> names = new ArrayList<>(tablesInString(at));
+      if (!inputs.isEmpty() && tokens.get(at).isName() && tokens.get(at + 1).is("(")) {
+        readByMacros.put(at, readByMacro(at, views));
+        readByMacros.get(at).forEach(cte -> names.add(cte.name()));
+      }
+      for (String name : names) {
         Cte cte = outline.visibleCte(name, at);
         if (cte != null && !cte.body().contains(at)) {
           usedBy.computeIfAbsent(cte, unused -> new ArrayList<>()).add(innermost(owners, at));
@@ -79,6 +87,15 @@ final class CteUses {
         }
       }
     }
+  }
+
+  /** A macro's body is bound where the macro is used, and so it sees the CTEs there. */
+  private List<Cte> readByMacro(int at, Views views) {
+    return outline.ctes().stream()
+        .filter(cte -> cte.equals(outline.visibleCte(cte.name(), at)))
+        .filter(cte -> !cte.body().contains(at))
+        .filter(cte -> views.macroMayRead(tokens.get(at).folded(), cte.name()))
+        .toList();
   }
 
   /** Returns the tables that a token names, if it is a string that is read as SQL. */
@@ -148,10 +165,21 @@ final class CteUses {
       if (reference != null && reference.cte() != null) {
         read.add(reference.cte());
       }
+      read.addAll(readByMacros.getOrDefault(at, List.of()));
       mentioned.add(tokens.get(at).folded());
       hasTableFunction |= outline.isTableFunctionAt(at);
       // A call's inputs have their own copies.
       at = reference != null && reference.isCall() ? reference.span().to() : at + 1;
+    }
+    if (tokens.get(span.from()).is("ON")) {
+      // A function can add expressions from its clauses to the query of an input.
+      for (int clause = span.to();
+          clause < tokens.size() && !tokens.closes(clause);
+          clause = tokens.skip(clause)) {
+        for (int i = clause; i < tokens.skip(clause); i++) {
+          readByMacros.getOrDefault(i, List.of()).forEach(cte -> mentioned.add(cte.name()));
+        }
+      }
     }
     for (Cte cte : outline.ctes()) {
       boolean visible = cte.scope().contains(span.from()) && !cte.body().contains(span.from());

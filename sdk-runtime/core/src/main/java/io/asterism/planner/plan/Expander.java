@@ -18,9 +18,11 @@ import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -30,7 +32,11 @@ final class Expander {
   private final Planner planner;
   private final Tokens tokens;
   private final Outline outline;
-  private final Function<List<String>, List<String>> qualify;
+  private final Views.Names names;
+
+  /** The names of this text's CTEs, and of those in the texts that it will be part of. */
+  private final Set<String> cteNames;
+
   private final Function<String, Optional<Query>> subqueries;
   private final Map<Integer, Call> calls = new HashMap<>();
   private final Map<Integer, Cte> cteOpenedAt = new HashMap<>();
@@ -39,15 +45,21 @@ final class Expander {
   private final Map<Integer, SelectBlock> groupedAt = new HashMap<>();
   private final CteUses cteUses;
 
-  Expander(
+  Expander(Planner planner, Tokens tokens, Function<String, Optional<Query>> subqueries) {
+    this(planner, tokens, Views.Names.OF_READER, Set.of(), subqueries);
+  }
+
+  private Expander(
       Planner planner,
       Tokens tokens,
-      Function<List<String>, List<String>> qualify,
+      Views.Names names,
+      Set<String> outerCtes,
       Function<String, Optional<Query>> subqueries) {
     this.subqueries = subqueries;
     this.planner = planner;
     this.tokens = tokens;
-    this.qualify = qualify;
+    this.names = names;
+    cteNames = new HashSet<>(outerCtes);
     outline = new Outline(tokens);
     List<Span> inputs = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
@@ -66,6 +78,7 @@ final class Expander {
             .error(SqlState.SYNTAX, "this parenthesis is never closed");
       }
       cteOpenedAt.put(cte.head().to(), cte);
+      cteNames.add(tokens.get(cte.head().from()).value());
     }
     groupedSelects = new GroupedSelects(planner, tokens);
     for (SelectBlock block : groupedSelects.find()) {
@@ -74,7 +87,9 @@ final class Expander {
       inputs.add(block.get(SelectBlock.Part.FROM));
       inputs.add(block.get(SelectBlock.Part.WHERE));
     }
-    cteUses = new CteUses(tokens, outline, inputs, planner.dialect() == Dialect.SPARK);
+    cteUses =
+        new CteUses(
+            tokens, outline, inputs, planner.schemas().views(), planner.dialect() == Dialect.SPARK);
   }
 
   private void requireTablePosition(int call) {
@@ -205,7 +220,11 @@ final class Expander {
   /** Expands SQL that a function supplied, in which names mean what they do at an index. */
   Query expandAt(int at, Tokens sql) {
     return new Expander(
-            planner, sql, qualify, name -> visibleCte(name, at).or(() -> subqueries.apply(name)))
+            planner,
+            sql,
+            names,
+            cteNames,
+            name -> visibleCte(name, at).or(() -> subqueries.apply(name)))
         .expand(sql.all());
   }
 
@@ -226,8 +245,8 @@ final class Expander {
       Call call = requireNonNull(calls.get(span.from()));
       table = Query.of(planner.nested(first, () -> new CallPlanner(planner, this, call).plan()));
     } else {
-      List<String> written = tokens.nameParts(span);
-      List<String> name = qualify.apply(written);
+      List<String> written = tokens.spelledParts(span);
+      List<String> name = names.qualify(written);
       Optional<Views.View> view = planner.findView(name);
       if (view.isEmpty()) {
         String qualified = name.stream().map(dialect()::name).collect(joining("."));
@@ -254,11 +273,11 @@ final class Expander {
                 .map(token -> token.at(reference.position()))
                 .toList());
     try {
-      Query expanded =
-          new Expander(planner, body, view.qualify(), name -> Optional.empty()).expand(body.all());
+      Expander inside =
+          new Expander(planner, body, view.names(), cteNames, name -> Optional.empty());
       return Query.of(
           "(SELECT * FROM (",
-          planner.schemas().seal(expanded),
+          view.names().bind(() -> inside.expand(body.all()), cteNames),
           ") AS asterism_view" + view.columns() + ")");
     } catch (QueryException e) {
       if (e.state() == SqlState.TOO_COMPLEX || e.state() == SqlState.CANCELLED) {

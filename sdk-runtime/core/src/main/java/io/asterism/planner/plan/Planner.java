@@ -63,7 +63,7 @@ public final class Planner {
       return true;
     }
     for (TableReference reference : new Outline(tokens).references()) {
-      List<String> name = tokens.nameParts(reference.span());
+      List<String> name = tokens.spelledParts(reference.span());
       if (reference.cte() == null
           && (CatalogViews.isOne(name) || schemas.views().find(name).isPresent())) {
         return true;
@@ -74,12 +74,12 @@ public final class Planner {
 
   /** Returns a part of a statement, with its views expanded and its calls planned. */
   public Query plan(Tokens tokens, Span span) {
-    return new Expander(this, tokens, name -> name, name -> Optional.empty()).expand(span);
+    return new Expander(this, tokens, name -> Optional.empty()).expand(span);
   }
 
   /** Plans a query in which some table names stand for subqueries, and hide tables and views. */
   Query plan(Tokens tokens, Function<String, Optional<Query>> subqueries) {
-    return new Expander(this, tokens, name -> name, subqueries).expand(tokens.all());
+    return new Expander(this, tokens, subqueries).expand(tokens.all());
   }
 
   Optional<Views.View> findView(List<String> name) {

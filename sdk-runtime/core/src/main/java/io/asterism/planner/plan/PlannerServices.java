@@ -47,11 +47,6 @@ public interface PlannerServices {
   /** Returns what stands in a FROM clause for a quoted file name after ON. */
   Query file(FileReference reference);
 
-  /** Returns a view's query such that the CTEs of whatever reads it cannot hide its tables. */
-  default Query seal(Query view) {
-    return view;
-  }
-
   /** Returns a SELECT that the engine can run in the place of one that it cannot. */
   Query rewrite(GroupedSelect select);
 }

@@ -5,8 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.asterism.error.QueryException;
 import io.asterism.planner.sql.Token;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** SQL with holes, which an engine fills in its own way. Its text knows where the user wrote it. */
@@ -41,6 +46,25 @@ public record Query(List<Part> parts) {
   /** Returns the holes in this query's own text; a call's inputs have their own. */
   public List<Hole> holes() {
     return parts.stream().filter(Hole.class::isInstance).map(Hole.class::cast).toList();
+  }
+
+  /** Returns this query, and the queries of its calls' inputs at any depth. */
+  public List<Query> withInputs() {
+    List<Query> queries = new ArrayList<>(List.of(this));
+    Set<Hole> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Hole> left = new ArrayDeque<>(holes());
+    while (!left.isEmpty()) {
+      Hole hole = left.pop();
+      if (hole instanceof SharedQuery shared && seen.add(hole)) {
+        left.addAll(shared.described().holes());
+      } else if (hole instanceof CallPlan call && seen.add(hole)) {
+        for (InputPlan input : call.inputs()) {
+          queries.add(input.rows());
+          left.addAll(input.rows().holes());
+        }
+      }
+    }
+    return queries;
   }
 
   /** Returns the query with each hole replaced. */

@@ -18,6 +18,17 @@ public final class CallParser {
 
   private static final Set<String> QUERY_WORDS = Outline.words("WHERE JOIN LIMIT");
 
+  /** The ends of the names of types that have several words and take a length or a precision. */
+  private static final Set<String> TYPE_ENDINGS =
+      Set.of(
+          "CHARACTER VARYING",
+          "CHAR VARYING",
+          "NCHAR VARYING",
+          "BIT VARYING",
+          "NATIONAL CHARACTER",
+          "NATIONAL CHAR",
+          "INTERVAL SECOND");
+
   private final Tokens tokens;
   private final int end;
   private int at;
@@ -175,7 +186,8 @@ public final class CallParser {
     boolean startsClause =
         current().isName()
             && tokens.get(at + 1).is("(")
-            && !OPERATORS.contains(current().keyword());
+            && !OPERATORS.contains(current().keyword())
+            && !TYPE_ENDINGS.contains(before.keyword() + " " + current().keyword());
     boolean isDirection = current().is("ASC") || current().is("DESC") || current().is("NULLS");
     return afterOperand && (startsClause || isDirection || startsInputPart(at));
   }

@@ -83,6 +83,32 @@ public final class Parameters {
     return new Tokens(bound);
   }
 
+  /**
+   * Returns the statement from which an engine can infer types. Its parameters keep their numbers
+   * when it is cut up. A function needs values for its clauses, so there each gets a stand-in.
+   */
+  public Tokens forInference(Dialect dialect) {
+    List<Token> probe = new ArrayList<>(tokens.list());
+    numberAt.forEach(
+        (at, number) -> {
+          String text = "$" + number;
+          probe.set(at, new Token(Kind.PARAMETER, text, text, " ", tokens.get(at).position()));
+        });
+    for (int name = 0; name < tokens.size(); name++) {
+      if (tokens.isCall(name)) {
+        List<Call.Input> inputs = CallParser.parse(tokens, name).inputs();
+        for (int at = inputs.get(inputs.size() - 1).span().to();
+            at < tokens.closer(name + 1);
+            at++) {
+          if (numberAt.containsKey(at)) {
+            probe.set(at, literal("1", dialect).after(" ").at(tokens.get(at).position()));
+          }
+        }
+      }
+    }
+    return new Tokens(probe);
+  }
+
   private static Token literal(@Nullable Object value, Dialect dialect) {
     if (value == null) {
       return new Token(Kind.WORD, "NULL", "NULL", "", 0);

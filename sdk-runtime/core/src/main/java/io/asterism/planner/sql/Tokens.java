@@ -110,6 +110,11 @@ public final class Tokens implements Serializable {
     return in(name).stream().filter(Token::isName).map(Token::folded).toList();
   }
 
+  /** As {@link #nameParts}, in the case in which they were written. */
+  public List<String> spelledParts(Span name) {
+    return in(name).stream().filter(Token::isName).map(Token::value).toList();
+  }
+
   /** Splits at the commas outside brackets. An empty span has no parts. */
   public List<Span> splitAtCommas(Span span) {
     List<Span> parts = new ArrayList<>();

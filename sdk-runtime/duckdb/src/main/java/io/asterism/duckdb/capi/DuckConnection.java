@@ -85,9 +85,6 @@ public final class DuckConnection implements AutoCloseable {
       if (e.isDeferred()) {
         return new Description(List.of(), List.of());
       }
-      // An error from binding does not say where in the text it is. The same one from preparing
-      // does.
-      prepare(sql).close();
       throw e;
     }
   }

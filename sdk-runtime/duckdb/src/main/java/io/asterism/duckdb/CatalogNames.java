@@ -1,0 +1,120 @@
+package io.asterism.duckdb;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.plan.Views;
+import io.asterism.planner.sql.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine has said about names in the catalog. It is kept until the catalog changes. */
+final class CatalogNames {
+  private static final String VIEWS =
+      "SELECT database_name, schema_name, view_name, sql FROM duckdb_views() WHERE NOT internal";
+
+  private static final String OTHER_OBJECTS =
+      """
+      SELECT function_name, macro_definition FROM duckdb_functions() WHERE NOT internal AND function_type LIKE '%macro'
+      UNION SELECT type_name, '' FROM duckdb_types() WHERE NOT internal
+      UNION SELECT sequence_name, '' FROM duckdb_sequences()""";
+
+  private static final Pattern ASCII_CAPITALS = Pattern.compile("[A-Z]+");
+
+  /** A view as the engine stores it, with its CREATE statement. */
+  record Definition(String database, String schema, String name, String sql) {
+    /** The engine ignores the case of ASCII letters only: it tells É from é. */
+    boolean isNamed(List<String> full) {
+      return full.stream()
+          .map(CatalogNames::lowerAscii)
+          .toList()
+          .equals(Stream.of(database, schema, name).map(CatalogNames::lowerAscii).toList());
+    }
+  }
+
+  private record Lookup(List<String> name, @Nullable String path) {}
+
+  private final EngineConnection link;
+  private final PathSwitch paths;
+  private final Map<String, List<Definition>> views = new HashMap<>();
+  private final Map<Lookup, Optional<List<String>>> resolved = new HashMap<>();
+  private final boolean hasViewsOverCalls;
+  private @Nullable Map<String, List<String>> otherObjects;
+
+  CatalogNames(EngineConnection link, PathSwitch paths, Execution execution) {
+    this.link = link;
+    this.paths = paths;
+    List<List<String>> rows = link.ask(Query.of(VIEWS), execution);
+    for (List<String> row : rows) {
+      views
+          .computeIfAbsent(lower(row.get(2)), unused -> new ArrayList<>())
+          .add(new Definition(row.get(0), row.get(1), row.get(2), row.get(3)));
+    }
+    hasViewsOverCalls = rows.stream().anyMatch(row -> row.get(3).contains(Views.MARKER));
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  private static String lowerAscii(String name) {
+    return ASCII_CAPITALS.matcher(name).replaceAll(capitals -> lower(capitals.group()));
+  }
+
+  boolean hasViewsOverCalls() {
+    return hasViewsOverCalls;
+  }
+
+  /** Returns the views of a name, in any schema and any case. */
+  List<Definition> viewsNamed(String name) {
+    return views.getOrDefault(lower(name), List.of());
+  }
+
+  /** Returns the database, schema and name of the table or view that a name means under a path. */
+  Optional<List<String>> resolve(List<String> name, @Nullable String path, Execution execution) {
+    return resolved.computeIfAbsent(
+        new Lookup(name, path),
+        unused -> paths.within(path, execution, () -> lookUp(name, execution)));
+  }
+
+  /**
+   * A query's plan no longer shows its views. The plan of a COMMENT, which is never run here, has
+   * the full name of its table or view.
+   */
+  private Optional<List<String>> lookUp(List<String> name, Execution execution) {
+    String quoted = name.stream().map(Quoting::name).collect(Collectors.joining("."));
+    JsonNode plan = link.bind(Query.of("COMMENT ON TABLE " + quoted + " IS ''"), execution);
+    JsonNode found = plan.path("plans").path(0).path("info");
+    return found.isMissingNode()
+        ? Optional.empty()
+        : Optional.of(
+            List.of(
+                found.path("catalog").asText(),
+                found.path("schema").asText(),
+                found.path("name").asText()));
+  }
+
+  /**
+   * Returns the users' macros, types and sequences by their names in lower case, with the bodies of
+   * the macros. The engine takes some 20 ms to list them.
+   */
+  Map<String, List<String>> otherObjects(Execution execution) {
+    if (otherObjects == null) {
+      otherObjects =
+          link.ask(Query.of(OTHER_OBJECTS), execution).stream()
+              .collect(
+                  Collectors.groupingBy(
+                      row -> lower(row.get(0)),
+                      Collectors.mapping(row -> row.get(1), Collectors.toList())));
+    }
+    return otherObjects;
+  }
+}

@@ -1,0 +1,140 @@
+package io.asterism.duckdb;
+
+import io.asterism.duckdb.capi.EngineException;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Quoting;
+import io.asterism.planner.sql.Tokens;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/**
+ * Tells whether a query means on another connection what it means on its session's, by having the
+ * engine bind it on this one.
+ *
+ * <p>The session's temporary objects are missing here, so a query that reads one does not bind.
+ * Whatever would bind but give another answer, such as {@code now()}, is hidden behind a temporary
+ * object that cannot be bound. The engine follows views and macros, and tells a column from a
+ * function. Its plans would not serve: they cannot be serialized if they read files.
+ */
+final class ProbeConnection implements AutoCloseable {
+  /** The functions without arguments whose answers belong to one connection or transaction. */
+  private static final List<String> OWN_FUNCTIONS =
+      List.of(
+          "now",
+          "today",
+          "current_date",
+          "get_current_time",
+          "get_current_timestamp",
+          "current_localtime",
+          "current_localtimestamp",
+          "transaction_timestamp",
+          "txid_current",
+          "current_transaction_id",
+          "current_connection_id");
+
+  /**
+   * The kinds and names of the temporary objects that hide another object or a file, and of the
+   * table functions that list temporary objects.
+   */
+  private static final String TO_HIDE =
+      """
+      WITH objects(kind, name, own) AS (
+        SELECT 'table', table_name, temporary FROM duckdb_tables()
+        UNION ALL SELECT 'table', view_name, database_name = 'temp' FROM duckdb_views()
+        UNION ALL SELECT if(function_type LIKE 'table%', 'table function', 'function'), function_name,
+          database_name = 'temp' FROM duckdb_functions() WHERE function_type <> 'pragma'
+        UNION ALL SELECT 'other', type_name, database_name = 'temp' AND NOT internal FROM duckdb_types()
+        UNION ALL SELECT 'other', sequence_name, temporary FROM duckdb_sequences())
+      SELECT kind, min(name) FROM objects GROUP BY kind, lower(name)
+      HAVING bool_or(own) AND bool_or(NOT own OR contains(name, '.'))
+        OR kind = 'table function' AND regexp_matches(min(name), '^(duckdb|pragma)_')""";
+
+  private static final int MOST_REMEMBERED = 64;
+
+  private final EngineConnection link;
+  private final Map<String, Boolean> answers = new HashMap<>();
+
+  /** A temporary type or sequence that hides another cannot be made to fail, so nothing is safe. */
+  private boolean trustsNothing;
+
+  /**
+   * Takes over a new connection, and hides the session's own functions on it. Each gets a body that
+   * reads a table, which is then dropped.
+   *
+   * @param objects the kinds and names of what else to hide
+   */
+  ProbeConnection(EngineConnection link, List<List<String>> objects) {
+    this.link = link;
+    StringJoiner script = new StringJoiner(";");
+    script.add("BEGIN; CREATE TEMP TABLE asterism_gone (n INTEGER)");
+    // With one argument, it counts from the start of the transaction.
+    script.add("CREATE TEMP MACRO age(later, earlier) AS system.main.age(later, earlier)");
+    OWN_FUNCTIONS.forEach(name -> script.add(hiding("function", name)));
+    for (List<String> object : objects) {
+      if (object.get(0).equals("other")) {
+        trustsNothing = true;
+      } else {
+        script.add(hiding(object.get(0), object.get(1)));
+      }
+    }
+    link.run(script.add("DROP TABLE asterism_gone; COMMIT").toString());
+  }
+
+  /** Returns the objects to hide for a session that may have temporary ones. */
+  static List<List<String>> temporaryObjects(EngineConnection session, Execution execution) {
+    return session.ask(Query.of(TO_HIDE), execution);
+  }
+
+  private static String hiding(String kind, String name) {
+    String definition =
+        switch (kind) {
+          case "table" -> "VIEW %s AS FROM asterism_gone";
+          case "function" -> "MACRO %s() AS (FROM asterism_gone)";
+          default -> "MACRO %s() AS TABLE FROM asterism_gone";
+        };
+    return "CREATE OR REPLACE TEMP " + definition.formatted(Quoting.name(name));
+  }
+
+  /** Takes a query without holes, which the session's connection has bound already. */
+  boolean bindsAlike(Query query, Execution execution) {
+    if (answers.size() == MOST_REMEMBERED) {
+      answers.clear();
+    }
+    return !trustsNothing
+        && answers.computeIfAbsent(
+            query.sql(), sql -> !namesSystemCatalog(sql) && binds(query, execution));
+  }
+
+  /** Nothing can hide a function that is written as {@code system.now()}. */
+  private static boolean namesSystemCatalog(String sql) {
+    Tokens tokens = Tokens.of(sql);
+    return IntStream.range(0, tokens.size())
+        .anyMatch(i -> tokens.get(i).folded().equals("system") && tokens.get(i + 1).is("."));
+  }
+
+  private boolean binds(Query query, Execution execution) {
+    boolean binds =
+        link.work(
+            query,
+            execution,
+            connection -> {
+              try {
+                return !connection.describe(query.sql()).columns().isEmpty();
+              } catch (EngineException e) {
+                return false;
+              }
+            });
+    // An interrupt is no answer to remember.
+    execution.checkNotCancelled();
+    return binds;
+  }
+
+  @Override
+  public void close() {
+    link.close();
+  }
+}

@@ -1,0 +1,63 @@
+package io.asterism.duckdb;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.api.SqlType;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.Field;
+import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Signature;
+import io.asterism.planner.plan.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Binds statements to learn what they take and give. A failure leaves the transaction usable. */
+final class Signatures {
+  /** The columns that the engine describes for a statement that gives no rows. */
+  private static final Set<List<Field>> NO_ROWS =
+      Set.of(List.of(new Field("Count", "BIGINT")), List.of(new Field("Success", "BOOLEAN")));
+
+  private Signatures() {}
+
+  static Signature of(Query query, EngineConnection link, Execution execution) {
+    link.checkAllowed(query, List.of());
+    DuckConnection.Description described;
+    try {
+      described = link.work(query, execution, connection -> connection.describe(query.sql()));
+    } catch (QueryException e) {
+      throw withPosition(e, query, link, execution);
+    }
+    Map<Integer, SqlType> types = new HashMap<>();
+    for (Field parameter : described.parameters()) {
+      SqlType type = DuckTypes.parse(parameter.type());
+      if (parameter.name().matches("\\d{1,9}") && type.getKind() != SqlType.Kind.OTHER) {
+        types.put(Integer.valueOf(parameter.name()), type);
+      }
+    }
+    // The engine binds a statement whose columns depend on its parameters only as it runs.
+    boolean known =
+        !NO_ROWS.contains(described.columns())
+            && described.columns().stream().noneMatch(column -> column.type().equals("UNKNOWN"));
+    return new Signature(types, known ? StatementRunner.columnsOf(described.columns()) : List.of());
+  }
+
+  /** The C API's error from binding lacks the position that the same error has in a plan. */
+  private static QueryException withPosition(
+      QueryException error, Query query, EngineConnection link, Execution execution) {
+    if (error.state() != SqlState.BAD_QUERY && error.state() != SqlState.UNDEFINED_OBJECT) {
+      return error;
+    }
+    JsonNode position = link.bind(query, execution).path("position");
+    return position.isMissingNode()
+        ? error
+        : new QueryException(
+            error.state(),
+            error.getMessage(),
+            query.positionOfByte(position.asInt()),
+            error.getCause());
+  }
+}
