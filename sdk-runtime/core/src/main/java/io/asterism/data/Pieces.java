@@ -121,7 +121,8 @@ public final class Pieces {
   }
 
   private boolean isBulky(int index) {
-    return joined[index] == null
+    return batches.size() > 1
+        && joined[index] == null
         && batches.get(0).column(index).layout() != Layout.LONG
         && bytes(index) >= (long) BULKY_BYTES * size();
   }

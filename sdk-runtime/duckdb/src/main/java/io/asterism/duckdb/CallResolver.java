@@ -1,6 +1,7 @@
 package io.asterism.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.duckdb.capi.Expression;
+import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.exec.aggregate.StageFactory;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
@@ -28,7 +29,6 @@ final class CallResolver {
   private static final long LEAST_ESTIMATE = 1_000_000;
 
   private static final Set<String> PIVOTS = Set.of("PIVOT", "PIVOT_WIDER");
-  private static final Set<String> RECURSIVE = Set.of("RECURSIVE");
 
   /** A query whose remaining holes are all calls, each of which it reads once. */
   record Resolved(Query query, Map<CallPlan, Use> calls) {}
@@ -78,48 +78,60 @@ final class CallResolver {
   }
 
   Resolved resolve(Query written) {
-    // A PIVOT reads its input even to be explained; a recursive CTE reads it again in each round.
-    boolean pivots = hasKeyword(written, PIVOTS);
-    boolean rereads = pivots || (runs && hasKeyword(written, RECURSIVE));
+    boolean pivots = readsToBePlanned(written);
     Query query =
-        withoutShared(written, pivots).fill(hole -> rereads ? table(hole) : Query.of(hole));
+        withoutShared(written, pivots).fill(hole -> pivots ? table(hole) : Query.of(hole));
     List<CallPlan> calls = query.holes().stream().map(CallPlan.class::cast).distinct().toList();
     if (calls.isEmpty()) {
       return new Resolved(query, Map.of());
     }
-    Query probe = query.fill(hole -> placeholder(calls, hole, LEAST_ESTIMATE));
-    String plan = link.explain(probe, execution);
-    Map<Integer, Placeholders.Use> found = Placeholders.findIn(Json.parse(plan));
-    Map<Integer, Placeholders.Use> filtered =
-        plan.contains("IN (...)") && calls.stream().anyMatch(call -> !call.keptKeys().isEmpty())
-            ? LongLists.shortened(probe.sql())
-                .map(sql -> Placeholders.findIn(Json.parse(link.explain(Query.of(sql), execution))))
-                .orElse(found)
-            : found;
-    boolean joins = plan.contains("JOIN") || plan.contains("CROSS_PRODUCT");
-    Map<CallPlan, Use> uses = new LinkedHashMap<>();
-    Query resolved =
-        query.fill(
-            hole -> {
-              int number = calls.indexOf((CallPlan) hole) + 1;
-              Placeholders.Use use = found.get(number);
-              if (use == null) {
-                return placeholder(calls, hole, LEAST_ESTIMATE);
-              } else if (use.scans > 1 && runs) {
-                return table(hole);
-              }
-              Use planned =
-                  uses.computeIfAbsent(
-                      (CallPlan) hole,
-                      call ->
-                          use(
-                              call,
-                              use.columns,
-                              wantedKeys(call, number, filtered.get(number)),
-                              joins));
-              return runs ? Query.of(hole) : placeholder(calls, hole, planned.estimatedRows());
-            });
-    return new Resolved(resolved, runs ? uses : Map.of());
+    try (Placeholders placeholders = new Placeholders(false)) {
+      QueryPlan plan =
+          explain(
+              query.fill(
+                  hole ->
+                      placeholders.noted(calls.indexOf(hole), (CallPlan) hole, LEAST_ESTIMATE)));
+      Map<Integer, QueryPlan.Reads> kept = plan.placeholders();
+      Map<CallPlan, Use> uses = new LinkedHashMap<>();
+      Query resolved =
+          query.fill(
+              hole -> {
+                CallPlan call = (CallPlan) hole;
+                int number = calls.indexOf(call);
+                QueryPlan.Reads reads = kept.get(number);
+                if (reads == null) {
+                  return Placeholders.of(CallColumns.of(call), LEAST_ESTIMATE);
+                } else if (reads.repeatedly && runs) {
+                  return table(hole);
+                }
+                Use use =
+                    uses.computeIfAbsent(
+                        call,
+                        unused ->
+                            use(
+                                call,
+                                reads.columns,
+                                placeholders.filtersOn(number),
+                                plan.hasJoin()));
+                return runs
+                    ? Query.of(hole)
+                    : Placeholders.of(CallColumns.of(call), use.estimatedRows());
+              });
+      return new Resolved(resolved, runs ? uses : Map.of());
+    }
+  }
+
+  /**
+   * Says whether a query has a PIVOT without an IN list, which reads its input to find its columns.
+   * The engine cannot describe such a query. Only one that has the keyword is worth asking about.
+   */
+  private boolean readsToBePlanned(Query query) {
+    if (query.holes().isEmpty() || !hasKeyword(query, PIVOTS)) {
+      return false;
+    }
+    Query plain = Placeholders.fill(query);
+    link.checkAllowed(plain, List.of());
+    return link.work(plain, execution, engine -> engine.describe(plain.sql())).columns().isEmpty();
   }
 
   private Query withoutShared(Query query, boolean pivots) {
@@ -132,21 +144,14 @@ final class CallResolver {
                 : Query.of(hole));
   }
 
-  private @Nullable KeyCondition wantedKeys(
-      CallPlan call, int number, Placeholders.@Nullable Use use) {
-    return use == null || use.filter.isEmpty() || call.keptKeys().isEmpty()
-        ? null
-        : PlanFilter.onKeys(use.filter, number, call, state.options(execution).defaultCollation())
-            .orElse(null);
-  }
-
   private Use use(
-      CallPlan call, Set<Integer> columns, @Nullable KeyCondition wanted, boolean joined) {
+      CallPlan call, Set<Integer> columns, List<List<Expression>> filters, boolean joined) {
+    String collation = state.options(execution).defaultCollation();
+    KeyCondition wanted = new WantedKeys(call, collation).of(filters).orElse(null);
     CallTask task = call.task(List.copyOf(columns), execution.interceptor() != null, wanted);
     List<InputQuery> queries =
         // An interceptor records the rows in the order that the function gets them.
-        InputQuery.of(
-            task, state.options(execution).defaultCollation(), execution.interceptor() == null);
+        InputQuery.of(task, collation, execution.interceptor() == null);
     Chain chain = chainOf(queries);
     CallStatistics statistics = execution.addCall(task, chain != null, timesKeys);
     boolean maps = call.site().function().factory() instanceof StageFactory stage && stage.isMap();
@@ -154,45 +159,30 @@ final class CallResolver {
     long estimate = LEAST_ESTIMATE;
     for (InputQuery query : queries) {
       boolean partitioned = !task.scans().get(inputs.size()).input().isDimension();
-      boolean anyOrder = maps || (query.shuffled() && chain == null);
       Resolved resolved = resolve(query.query());
-      JsonNode plan = anyOrder || (joined && partitioned) ? planOf(resolved) : null;
-      boolean parallel = plan != null && anyOrder && ParallelScan.suits(plan);
+      boolean parallel =
+          maps && ParallelScan.suits(Json.parse(link.explain(standingIn(resolved), execution)));
       inputs.add(new Input(query, resolved, parallel, partitioned ? chain : null));
-      estimate += plan != null && joined ? estimatedRows(plan) : 0;
+      estimate += joined && partitioned ? explain(standingIn(resolved)).estimatedRows() : 0;
     }
     return new Use(task, statistics, estimate, inputs);
   }
 
   private @Nullable Chain chainOf(List<InputQuery> queries) {
     List<InputQuery> keyed = queries.stream().filter(InputQuery::shuffled).toList();
-    return keyed.size() != 1
-            || hasKeyword(keyed.get(0).query(), PIVOTS)
-            || hasKeyword(keyed.get(0).query(), RECURSIVE)
+    return keyed.size() != 1 || readsToBePlanned(keyed.get(0).query())
         ? null
-        : Chain.find(keyed.get(0), query -> Json.parse(link.explain(query, execution)))
-            .orElse(null);
+        : Chain.find(keyed.get(0), this::explain).orElse(null);
   }
 
-  private JsonNode planOf(Resolved input) {
-    Query query =
-        input
-            .query()
-            .fill(hole -> Query.of(Placeholders.of(0, ((CallPlan) hole).output(), LEAST_ESTIMATE)));
-    return Json.parse(link.explain(query, execution));
+  private static Query standingIn(Resolved input) {
+    return input
+        .query()
+        .fill(hole -> Placeholders.of(CallColumns.of((CallPlan) hole), LEAST_ESTIMATE));
   }
 
-  private static long estimatedRows(JsonNode plan) {
-    return plan.findValues("Estimated Cardinality").stream()
-        .mapToLong(JsonNode::asLong)
-        .filter(rows -> rows > 0)
-        .findFirst()
-        .orElse(0);
-  }
-
-  private static Query placeholder(List<CallPlan> calls, Query.Hole hole, long rows) {
-    CallPlan call = (CallPlan) hole;
-    return Query.of(Placeholders.of(calls.indexOf(call) + 1, call.output(), rows));
+  private QueryPlan explain(Query query) {
+    return new QueryPlan(link.explain(query, execution));
   }
 
   private Query table(Query.Hole hole) {
@@ -205,7 +195,13 @@ final class CallResolver {
               : materializer.apply(Query.of("SELECT * FROM ", hole));
       tables.put(hole, name);
     }
-    return Query.of("(SELECT * FROM ", name, ")");
+    // A table has integers in place of untyped NULLs.
+    return hole instanceof CallPlan call
+        ? CallColumns.select(
+            CallColumns.of(call),
+            (column, type) -> TransferSql.cast("#" + (column + 1), type),
+            name)
+        : Query.of("(SELECT * FROM ", name, ")");
   }
 
   private static boolean hasKeyword(Query query, Set<String> keywords) {

@@ -6,10 +6,14 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
 import io.asterism.duckdb.CallResolver.Input;
 import io.asterism.duckdb.CallResolver.Resolved;
+import io.asterism.duckdb.transfer.RowSink;
+import io.asterism.error.QueryException;
 import io.asterism.exec.run.CallInterceptor;
 import io.asterism.exec.run.CallRun;
 import io.asterism.exec.run.ChainedSource;
 import io.asterism.exec.run.Execution;
+import io.asterism.exec.shuffle.Shuffle;
+import io.asterism.exec.shuffle.ShuffledInput;
 import io.asterism.planner.engine.Result;
 import io.asterism.planner.engine.Settings;
 import io.asterism.planner.plan.Query;
@@ -21,9 +25,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * Runs one statement that has calls, within the session's transaction.
  *
- * <p>A connection streams one result at a time, so each input normally streams from a connection of
- * its own. That is right only if the other connection sees the same rows. Where it would not, the
- * input is staged: run first on the session's connection, and spooled.
+ * <p>Keyed inputs are read first, on the session's connection, straight into a shuffle. Any other
+ * input must stream. A connection streams one result at a time, so such an input normally streams
+ * from a connection of its own. That is right only if the other connection sees the same rows.
+ * Where it would not, the input is staged: run first on the session's connection, and spooled.
  */
 final class CallRunner implements AutoCloseable {
   static final String TABLE_PREFIX = "asterism_table_";
@@ -44,6 +49,7 @@ final class CallRunner implements AutoCloseable {
   private final List<CallStreams> started = new ArrayList<>();
 
   private final List<BatchSource> sources = new ArrayList<>();
+  private final List<Shuffle> shuffles = new ArrayList<>();
   private final List<String> tables = new ArrayList<>();
 
   CallRunner(
@@ -84,9 +90,11 @@ final class CallRunner implements AutoCloseable {
 
   private CallStreams start(Query query) {
     Resolved resolved = resolver.resolve(query);
-    if (!resolved.calls().isEmpty() && transaction.seesOnlyTheLatestCommit()) {
+    List<Input> streamed =
+        transaction.seesOnlyTheLatestCommit() ? streamedInputs(resolved) : List.of();
+    if (!streamed.isEmpty()) {
       link.run(Transaction.TAKE_SNAPSHOT);
-      connectInputs(resolved);
+      streamed.forEach(this::connect);
       if (!transaction.seesOnlyTheLatestCommit()) {
         closeUnusedLinks();
       }
@@ -94,21 +102,28 @@ final class CallRunner implements AutoCloseable {
     return streamsOf(resolved);
   }
 
-  private void connectInputs(Resolved resolved) {
+  /** Returns the inputs, at any depth, that could stream from a connection of their own. */
+  private List<Input> streamedInputs(Resolved resolved) {
+    List<Input> streamed = new ArrayList<>();
     for (CallResolver.Use use : resolved.calls().values()) {
       for (Input input : use.inputs()) {
-        if (input.chain() == null
+        if (!input.query().shuffled()
             && !state.mustUseSessionConnection(input.resolved().query(), execution)) {
-          EngineConnection other = database.connect();
-          ownLinks.put(input, other);
-          other.run(transaction.beginLikeThis() + "; " + Transaction.TAKE_SNAPSHOT);
-          state.copyTo(other, execution);
-          if (input.scansInParallel()) {
-            ParallelScan.enable(other);
-          }
+          streamed.add(input);
         }
-        connectInputs(input.resolved());
+        streamed.addAll(streamedInputs(input.resolved()));
       }
+    }
+    return streamed;
+  }
+
+  private void connect(Input input) {
+    EngineConnection other = database.connect();
+    ownLinks.put(input, other);
+    other.run(transaction.beginLikeThis() + "; " + Transaction.TAKE_SNAPSHOT);
+    state.copyTo(other, execution);
+    if (input.scansInParallel()) {
+      ParallelScan.enable(other);
     }
   }
 
@@ -138,15 +153,62 @@ final class CallRunner implements AutoCloseable {
   }
 
   private List<BatchSource> sourcesOf(CallResolver.Use use) {
+    Shuffle shuffle = null;
     List<BatchSource> inputs = new ArrayList<>();
     for (Input input : use.inputs()) {
       Chain chain = input.chain();
-      BatchSource source =
-          chain == null ? prepared(input.query(), rowsOf(input)) : chained(input, chain);
+      BatchSource source;
+      if (chain != null) {
+        source = chained(input, chain);
+      } else if (input.query().shuffled()) {
+        shuffle = shuffle == null ? newShuffle() : shuffle;
+        source = shuffled(use, inputs.size(), shuffle);
+      } else {
+        source = rowsOf(input).map(input.query().ordering()::arrange);
+      }
       sources.add(source);
       inputs.add(source);
     }
+    if (shuffle != null) {
+      try {
+        shuffle.endInputs();
+      } catch (RuntimeException | OutOfMemoryError e) {
+        throw use.task().plan().site().failure(e, "");
+      }
+    }
     return inputs;
+  }
+
+  private Shuffle newShuffle() {
+    shuffles.add(new Shuffle(settings.vworkers(), settings.batchLimits()));
+    return shuffles.get(shuffles.size() - 1);
+  }
+
+  /** Runs one input's query to its end, with the engine's threads adding its rows to a shuffle. */
+  private BatchSource shuffled(CallResolver.Use use, int index, Shuffle shuffle) {
+    InputQuery query = use.inputs().get(index).query();
+    ShuffledInput target =
+        shuffle.addInput(
+            query.ordering(),
+            query.types(),
+            rows ->
+                new EngineSort(query, rows, database.connect(), settings.batchLimits(), execution));
+    RowSink sink =
+        new RowSink(
+            query.types(),
+            rows -> {
+              use.statistics().addRowsIn(index, rows.size());
+              target.add(rows);
+            });
+    try (sink;
+        CallStreams nested = streamsOf(use.inputs().get(index).resolved())) {
+      var unused = link.ask(sink.takingAll(nested.start()), execution);
+    } catch (QueryException e) {
+      Throwable cause = sink.failure();
+      shuffle.close(); // The heap may be full.
+      throw cause == null ? e : execution.rootOf(use.task().plan().site().failure(cause, ""));
+    }
+    return target;
   }
 
   private BatchSource chained(Input input, Chain chain) {
@@ -169,16 +231,6 @@ final class CallRunner implements AutoCloseable {
     return new InputRows(input.query(), nested, other, own, true, execution);
   }
 
-  private BatchSource prepared(InputQuery input, BatchSource rows) {
-    return input.shuffled()
-        ? new UnsortedRows(
-            rows,
-            input.ordering(),
-            some ->
-                new EngineSort(input, some, database.connect(), settings.batchLimits(), execution))
-        : rows.map(input.ordering()::arrange);
-  }
-
   private void closeUnusedLinks() {
     ownLinks.values().forEach(EngineConnection::close);
     ownLinks.clear();
@@ -195,6 +247,7 @@ final class CallRunner implements AutoCloseable {
     started.forEach(CallStreams::close);
     // Each call closes its own sources, unless a failure kept the call from being made.
     sources.forEach(BatchSource::close);
+    shuffles.forEach(Shuffle::close);
     closeUnusedLinks();
     tables.forEach(table -> link.dropQuietly("TABLE " + table));
   }

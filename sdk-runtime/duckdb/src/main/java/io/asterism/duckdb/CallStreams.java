@@ -10,11 +10,9 @@ import io.asterism.exec.run.Execution;
 import io.asterism.exec.run.RunningCall;
 import io.asterism.planner.plan.CallTask;
 import io.asterism.planner.plan.Query;
-import io.asterism.planner.sql.Quoting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The running calls that one query reads, each as a table of its own. */
@@ -46,27 +44,22 @@ final class CallStreams implements AutoCloseable {
     execution.onCancel(onCancel);
     Map<Query.Hole, Query> subqueries = new HashMap<>();
     for (Feed feed : feeds) {
-      subqueries.put(feed.use().task().plan(), Query.of(subquery(feed)));
+      subqueries.put(feed.use().task().plan(), subquery(feed));
     }
     // A scan that waits for a call blocks one of the engine's threads, which the sort needs.
     feeds.stream().limit(MOST_STARTED_EARLY).forEach(feed -> feed.run().awaitInputs());
     return query.fill(hole -> requireNonNull(subqueries.get(hole)));
   }
 
-  private static String subquery(Feed feed) {
+  private static Query subquery(Feed feed) {
     CallTask task = feed.use().task();
-    List<ColumnDefinition> output = task.plan().output();
-    StringJoiner select = new StringJoiner(", ");
-    for (int i = 0; i < output.size(); i++) {
-      int place = task.outputs().indexOf(i);
-      SqlType type = output.get(i).type();
-      String value =
-          place < 0
-              ? TransferSql.cast("NULL", type)
-              : TransferSql.restored(RowFeed.columnName(place), type);
-      select.add(value + " AS " + Quoting.name(output.get(i).name()));
-    }
-    return "(SELECT " + select + " FROM " + feed.table().sql() + ")";
+    return CallColumns.select(
+        CallColumns.of(task.plan()),
+        (column, type) ->
+            task.outputs().contains(column)
+                ? TransferSql.restored(RowFeed.columnName(task.outputs().indexOf(column)), type)
+                : TransferSql.cast("NULL", type),
+        feed.table().sql());
   }
 
   /** Ends the streams quietly, for a query whose remaining rows nobody will read. */

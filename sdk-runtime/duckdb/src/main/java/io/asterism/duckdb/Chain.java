@@ -2,8 +2,9 @@ package io.asterism.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.SqlType;
+import io.asterism.duckdb.capi.Expression;
+import io.asterism.duckdb.capi.Expression.Operation;
 import io.asterism.exec.shuffle.Ordering;
 import io.asterism.planner.plan.CallPlan;
 import io.asterism.planner.plan.InputPlan;
@@ -20,13 +21,14 @@ import java.util.stream.IntStream;
  * @param columns for each column of the input's query, the call's column that it is
  */
 record Chain(CallPlan call, List<Integer> columns) {
-  private static final int NUMBER = 1;
+  /** No filter of the query's own compares a hash with this, and so is taken for ours. */
+  private static final String MARK = "6843279150462187393";
 
   /**
    * Has the optimizer trace the query's columns through views, CTEs and subqueries: it moves a
-   * filter on all of them down to the call, and writes it in the call's own columns.
+   * filter on all of them down to the call, and offers it there in the call's own columns.
    */
-  static Optional<Chain> find(InputQuery input, Function<Query, JsonNode> explain) {
+  static Optional<Chain> find(InputQuery input, Function<Query, QueryPlan> explain) {
     List<Query.Hole> holes = input.query().holes();
     if (holes.size() != 1 || !(holes.get(0) instanceof CallPlan call) || !call.keepsPartitions()) {
       return Optional.empty();
@@ -34,29 +36,30 @@ record Chain(CallPlan call, List<Integer> columns) {
     List<SqlType> types = input.types();
     String names =
         IntStream.range(0, types.size()).mapToObj(InputPlan::columnName).collect(joining(", "));
-    Query rows = input.query().fill(hole -> Query.of(Placeholders.of(NUMBER, call.output(), 1)));
-    JsonNode step =
-        explain
-            .apply(Query.of("FROM (", rows, ") AS t(" + names + ") WHERE " + test(names)))
-            .get(0);
-    while (step.path("name").asText().equals("PROJECTION")) {
-      step = step.path("children").path(0);
+    List<List<Expression>> scans;
+    try (Placeholders placeholders = new Placeholders(true)) {
+      Query rows = input.query().fill(hole -> placeholders.noted(0, call, 1));
+      String test = ") AS t(%1$s) WHERE system.main.hash(%1$s) = %2$s".formatted(names, MARK);
+      if (!explain.apply(Query.of("FROM (", rows, test)).onlyProjectsAPlaceholder()) {
+        return Optional.empty();
+      }
+      scans = placeholders.filtersOn(0);
     }
-    if (!step.path("name").asText().equals("FILTER")
-        || !Placeholders.isScan(step.path("children").path(0))) {
-      return Optional.empty();
-    }
-    String filter = step.path("extra_info").path("Expression").asText();
-    Chain chain = new Chain(call, Placeholders.columnsIn(filter, call.output().size()));
-    return filter.equals(test(chain.planned()))
-            && chain.types().equals(types)
-            && chain.has(input.ordering())
-        ? Optional.of(chain)
-        : Optional.empty();
+    return Optional.of(new Chain(call, hashedColumns(scans)))
+        .filter(chain -> chain.types().equals(types) && chain.has(input.ordering()));
   }
 
-  private static String test(String columns) {
-    return "(hash(" + columns + ") = 0)";
+  /** Returns the columns in our filter, if that is all there is and it has only columns. */
+  private static List<Integer> hashedColumns(List<List<Expression>> scans) {
+    if (scans.size() == 1
+        && scans.get(0).size() == 1
+        && scans.get(0).get(0) instanceof Operation test
+        && test.operands().contains(new Expression.Constant(MARK, "UBIGINT"))
+        && test.operands().get(0) instanceof Operation hash
+        && hash.operands().stream().allMatch(Expression.Column.class::isInstance)) {
+      return hash.operands().stream().map(each -> ((Expression.Column) each).index() - 1).toList();
+    }
+    return List.of();
   }
 
   private boolean has(Ordering ordering) {
@@ -67,11 +70,5 @@ record Chain(CallPlan call, List<Integer> columns) {
 
   private List<SqlType> types() {
     return columns.stream().map(column -> call.output().get(column).type()).toList();
-  }
-
-  private String planned() {
-    return columns.stream()
-        .map(column -> Placeholders.planned(NUMBER, column, call.output().get(column).type()))
-        .collect(joining(", "));
   }
 }

@@ -5,6 +5,7 @@ import io.asterism.duckdb.capi.DuckInstance;
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.files.LocalFiles;
 import io.asterism.duckdb.transfer.RowFeed;
+import io.asterism.duckdb.transfer.RowSink;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.planner.engine.DataFolders;
@@ -75,6 +76,7 @@ final class Database {
     try (DuckConnection connection = instance.connect()) {
       Placeholders.register(connection);
       RowFeed.register(connection);
+      RowSink.register(connection);
       if (dataFolders != null) {
         connection.run(Confinement.lockDown(dataFolders));
       }

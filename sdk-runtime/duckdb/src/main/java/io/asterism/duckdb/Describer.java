@@ -14,12 +14,10 @@ import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.files.FileReference;
-import io.asterism.planner.plan.CallPlan;
 import io.asterism.planner.plan.FolderScan;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.KeyedSource;
 import io.asterism.planner.plan.Query;
-import io.asterism.planner.plan.SharedQuery;
 import io.asterism.planner.plan.Views;
 import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
@@ -109,7 +107,7 @@ final class Describer implements FileQueries {
                     || (!name.equals("error") && state.functions(execution).isVolatile(name)))) {
       return false;
     }
-    List<String> operators = Json.parse(explain(query)).findValuesAsText("name");
+    List<String> operators = new QueryPlan(explain(query)).operators();
     return operators.stream().allMatch(REPEATABLE_OPERATOR.asMatchPredicate());
   }
 
@@ -119,7 +117,7 @@ final class Describer implements FileQueries {
 
   @Override
   public List<ColumnDefinition> describe(Query query) {
-    Query plain = withPlaceholders(query);
+    Query plain = Placeholders.fill(query);
     if (allowsParameters) {
       List<ColumnDefinition> bound = Signatures.of(plain, link, execution).columns();
       if (bound.isEmpty()) {
@@ -156,16 +154,8 @@ final class Describer implements FileQueries {
   /** Reads the rows that DESCRIBE gives. */
   static List<ColumnDefinition> columnsOf(List<List<String>> described) {
     return described.stream()
-        .map(row -> new ColumnDefinition(row.get(0), DuckTypes.parse(row.get(1))))
+        .map(row -> new ColumnDefinition(row.get(0), DuckTypes.parseExactly(row.get(1))))
         .toList();
-  }
-
-  static Query withPlaceholders(Query query) {
-    return query.fill(
-        hole ->
-            hole instanceof CallPlan call
-                ? Query.of(Placeholders.of(0, call.output(), 1))
-                : Query.of("(", withPlaceholders(((SharedQuery) hole).described()), ")"));
   }
 
   /** A file has no collations, and binding it again would mean sniffing it again. */

@@ -235,7 +235,7 @@ final class DuckSession implements EngineSession {
     Describer services = new Describer(link, state, localFiles, execution).allowingParameters();
     Map<Integer, SqlType> types = new HashMap<>();
     for (Query query : planning.apply(services).withInputs()) {
-      Signatures.of(Describer.withPlaceholders(query), link, execution)
+      Signatures.of(Placeholders.fill(query), link, execution)
           .parameters()
           .forEach(types::putIfAbsent);
     }

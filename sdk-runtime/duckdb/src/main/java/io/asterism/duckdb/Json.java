@@ -3,8 +3,10 @@ package io.asterism.duckdb;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import java.util.List;
 
 /** Reads the JSON in which DuckDB describes plans and errors. */
 public final class Json {
@@ -19,5 +21,12 @@ public final class Json {
       throw new QueryException(
           SqlState.INTERNAL, "cannot read the engine's plan", QueryException.NOWHERE, e);
     }
+  }
+
+  /** Writes strings as an array. */
+  static String array(List<String> strings) {
+    ArrayNode array = MAPPER.createArrayNode();
+    strings.forEach(array::add);
+    return array.toString();
   }
 }

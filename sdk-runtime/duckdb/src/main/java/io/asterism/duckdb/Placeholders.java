@@ -1,141 +1,142 @@
 package io.asterism.duckdb;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.ColumnDefinition;
-import io.asterism.api.SqlType;
 import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.Expression;
 import io.asterism.duckdb.capi.Field;
 import io.asterism.duckdb.capi.TableFunction;
 import io.asterism.duckdb.capi.TableFunctions;
+import io.asterism.duckdb.transfer.SecretNames;
 import io.asterism.duckdb.transfer.TransferSql;
-import io.asterism.error.QueryException;
-import io.asterism.error.SqlState;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.plan.SharedQuery;
 import io.asterism.planner.sql.Quoting;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
- * Stands in for a call while the engine describes or explains a query. The plan then shows which
- * columns and keys the query needs, before the call's inputs are started.
+ * Tables that stand in for calls while the engine plans a query, and fail if they are run. An
+ * instance notes the filters that the optimizer offers to its tables.
  */
-record Placeholders(int call, int columnCount, long estimatedRows) implements TableFunction.Table {
+final class Placeholders implements AutoCloseable {
   static final String FUNCTION = "asterism_call";
 
-  private static final Pattern COLUMN = Pattern.compile("call(\\d+)_(\\d+|row)");
+  private static final SecretNames<Placeholders> OPEN = new SecretNames<>(FUNCTION);
+  private static final String NOT_NOTED = "";
 
-  /** How a query reads one call: how many times, which of its columns, and which rows. */
-  static final class Use {
-    int scans;
-    final Set<Integer> columns = new TreeSet<>();
+  private final String name;
+  private final boolean takesFilters;
+  private final List<Table> bound = new ArrayList<>();
 
-    /** The filter that all its rows go straight into, or "" if there is no one such filter. */
-    String filter = "";
+  /**
+   * Opens a set of placeholders.
+   *
+   * @param takesFilters whether they claim to apply the filters, which then leave the plan
+   */
+  Placeholders(boolean takesFilters) {
+    this.takesFilters = takesFilters;
+    name = OPEN.add(this);
   }
 
   static void register(DuckConnection connection) {
     TableFunctions.register(
         connection,
         FUNCTION,
-        List.of("INTEGER", "USMALLINT", "BIGINT"),
-        arguments ->
-            new Placeholders(
-                Integer.parseInt(arguments.get(0)),
-                Integer.parseInt(arguments.get(1)),
-                Long.parseLong(arguments.get(2))));
+        List.of("VARCHAR", "INTEGER", "VARCHAR", "BIGINT"),
+        Placeholders::bind);
   }
 
-  /** Returns a subquery with a call's columns, which fails if it is run. */
-  static String of(int call, List<ColumnDefinition> columns, long estimatedRows) {
-    String select =
-        IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    TransferSql.opaque(column(call, i), columns.get(i).type())
-                        + " AS "
-                        + Quoting.name(columns.get(i).name()))
-            .collect(joining(", "));
-    return "(SELECT %s FROM %s(%s, %s, %s))"
-        .formatted(select, FUNCTION, call, columns.size(), estimatedRows);
-  }
-
-  /** Returns the name that a plan has for a column of a call. */
-  static String column(int call, int column) {
-    return "call" + call + "_" + column;
-  }
-
-  /** Returns how a plan writes the value of a column of a call. */
-  static String planned(int call, int column, SqlType type) {
-    String name = column(call, column);
-    return type.equals(SqlType.varchar()) ? name : TransferSql.opaque(name, type);
-  }
-
-  /** Returns the columns, of a call with so many, that an expression in a plan names, in order. */
-  static List<Integer> columnsIn(String expression, int count) {
-    return COLUMN
-        .matcher(expression)
-        .results()
-        .map(column -> column.group(2))
-        .filter(number -> number.matches("\\d{1,9}"))
-        .map(Integer::valueOf)
-        .filter(number -> number < count)
-        .toList();
-  }
-
-  static boolean isScan(JsonNode step) {
-    return step.path("extra_info").path("Function").asText().equalsIgnoreCase(FUNCTION);
-  }
-
-  /** Finds the placeholders in a plan from {@code EXPLAIN (FORMAT JSON)}, by call number. */
-  static Map<Integer, Use> findIn(JsonNode plan) {
-    Map<Integer, Use> uses = new HashMap<>();
-    plan.forEach(step -> collect(step, "", uses));
-    return uses;
-  }
-
-  private static void collect(JsonNode step, String filterAbove, Map<Integer, Use> uses) {
-    JsonNode info = step.path("extra_info");
-    if (isScan(step)) {
-      Use use = null;
-      for (Matcher column = COLUMN.matcher(info.path("Projections").toString()); column.find(); ) {
-        use = uses.computeIfAbsent(Integer.parseInt(column.group(1)), unused -> new Use());
-        if (!column.group(2).equals("row")) {
-          use.columns.add(Integer.parseInt(column.group(2)));
-        }
-      }
-      if (use == null) {
-        throw new QueryException(
-            SqlState.INTERNAL, "the engine's plan does not say what it reads: " + info);
-      }
-      use.filter = ++use.scans == 1 ? filterAbove : "";
+  private static Table bind(List<String> arguments) {
+    Placeholders owner = arguments.get(0).equals(NOT_NOTED) ? null : OPEN.find(arguments.get(0));
+    List<String> types = new ArrayList<>();
+    Json.parse(arguments.get(2)).forEach(type -> types.add(type.asText()));
+    Table table =
+        new Table(
+            Integer.parseInt(arguments.get(1)),
+            types,
+            Long.parseLong(arguments.get(3)),
+            owner != null && owner.takesFilters,
+            new ArrayList<>());
+    if (owner != null) {
+      owner.bound.add(table);
     }
-    // An expression with a line break comes as an array, whose text is empty.
-    String filter =
-        step.path("name").asText().equals("FILTER") ? info.path("Expression").asText() : "";
-    step.path("children").forEach(child -> collect(child, filter, uses));
+    return table;
+  }
+
+  /** Returns a query whose calls are placeholders that note nothing. */
+  static Query fill(Query query) {
+    return query.fill(
+        hole ->
+            hole instanceof CallPlan call
+                ? of(CallColumns.of(call), 1)
+                : Query.of("(", fill(((SharedQuery) hole).described()), ")"));
+  }
+
+  /** Returns a subquery with some columns, which notes nothing. */
+  static Query of(List<ColumnDefinition> columns, long estimatedRows) {
+    return subquery(NOT_NOTED, 0, columns, estimatedRows);
+  }
+
+  /** Returns a subquery with a call's columns, whose filters are noted under a number. */
+  Query noted(int number, CallPlan call, long estimatedRows) {
+    return subquery(name, number, CallColumns.of(call), estimatedRows);
+  }
+
+  private static Query subquery(
+      String owner, int number, List<ColumnDefinition> columns, long estimatedRows) {
+    List<String> types = columns.stream().map(column -> column.type().getName()).toList();
+    return CallColumns.select(
+        columns,
+        (column, type) -> TransferSql.collated(QueryPlan.columnName(number, column), type),
+        "%s('%s', %s, %s, %s)"
+            .formatted(FUNCTION, owner, number, Quoting.string(Json.array(types)), estimatedRows));
+  }
+
+  /**
+   * Returns, for each time that the engine bound a call's placeholder, the filters that all its
+   * rows go into. Their columns are numbered from 1.
+   */
+  List<List<Expression>> filtersOn(int number) {
+    return bound.stream().filter(table -> table.number == number).map(Table::filters).toList();
   }
 
   @Override
-  public List<Field> columns() {
-    // A query that needs no column, such as count(*), is given the first.
-    List<Field> fields = new ArrayList<>(List.of(new Field("call" + call + "_row", "BOOLEAN")));
-    for (int i = 0; i < columnCount; i++) {
-      fields.add(new Field(column(call, i), "VARCHAR"));
-    }
-    return fields;
+  public void close() {
+    OPEN.remove(name);
   }
 
-  @Override
-  public TableFunction.Scanner scan(List<Integer> columns) {
-    throw new IllegalStateException(
-        "a PIVOT over a call needs an IN list here, where its columns must be known before it runs");
+  private record Table(
+      int number,
+      List<String> types,
+      long estimatedRows,
+      boolean takesFilters,
+      List<Expression> filters)
+      implements TableFunction.FilteredTable {
+    @Override
+    public List<Field> columns() {
+      // A query that needs no column, such as count(*), is given the first.
+      List<Field> fields = new ArrayList<>();
+      fields.add(new Field(QueryPlan.rowName(number), "BOOLEAN"));
+      for (String type : types) {
+        fields.add(new Field(QueryPlan.columnName(number, fields.size() - 1), type));
+      }
+      return fields;
+    }
+
+    @Override
+    public boolean applies(List<Expression> offered) {
+      if (!takesFilters) {
+        filters.clear(); // Those that stay in the plan are offered again.
+      }
+      filters.addAll(offered);
+      return takesFilters;
+    }
+
+    @Override
+    public TableFunction.Scanner scan(List<Integer> columns) {
+      throw new IllegalStateException(
+          "a PIVOT over a call needs an IN list here, where its columns must be known before it runs");
+    }
   }
 }

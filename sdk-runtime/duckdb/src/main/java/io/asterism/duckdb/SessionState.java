@@ -188,7 +188,7 @@ final class SessionState {
     if (probe == null) {
       probe = newProbe(execution);
     }
-    return !probe.bindsAlike(Describer.withPlaceholders(query), execution);
+    return !probe.bindsAlike(Placeholders.fill(query), execution);
   }
 
   private ProbeConnection newProbe(Execution execution) {

@@ -13,8 +13,6 @@ import io.asterism.duckdb.capi.PreparedQuery;
 import io.asterism.duckdb.transfer.ChunkReader;
 import io.asterism.duckdb.transfer.DuckTypes;
 import io.asterism.duckdb.transfer.TransferSql;
-import io.asterism.error.QueryException;
-import io.asterism.error.SqlState;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Result;
 import io.asterism.planner.plan.Query;
@@ -64,12 +62,7 @@ final class StatementRunner implements AutoCloseable {
         execution,
         result -> {
           List<SqlType> stored = typesOf(columnsOf(result.columns()));
-          if (!TransferSql.areExportsOf(stored, types)) {
-            throw new QueryException(
-                SqlState.BAD_QUERY,
-                "an input's types changed from %s to %s while the statement was being planned"
-                    .formatted(types, stored));
-          }
+          TransferSql.requireExportsOf(stored, types);
           return new Rows(new ChunkReader(result, stored, types, limits), query, execution);
         });
   }

@@ -68,11 +68,11 @@ final class ViewBinder implements Views.Names {
   public Query bind(Supplier<Query> planBody, Set<String> readersCtes) {
     if ((state.paths().isInEffect(path) && readersCtes.isEmpty()) || !mayHideNames()) {
       Query query = planBody.get();
-      var unused = describer.columnsOf(Describer.withPlaceholders(query));
+      var unused = describer.columnsOf(Placeholders.fill(query));
       return query;
     }
     Query query = inView(planBody);
-    Query described = Query.of(Placeholders.of(0, inView(() -> describer.describe(query)), 1));
+    Query described = Placeholders.of(inView(() -> describer.describe(query)), 1);
     return bindsAlike(query) && !readsAny(readersCtes, query)
         ? query
         : Query.of(
@@ -121,7 +121,7 @@ final class ViewBinder implements Views.Names {
   }
 
   private JsonNode planOf(Query query) {
-    Query plain = Describer.withPlaceholders(query);
+    Query plain = Placeholders.fill(query);
     link.checkAllowed(plain, List.of());
     return link.bind(plain, execution);
   }

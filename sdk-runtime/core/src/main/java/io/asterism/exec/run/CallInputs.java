@@ -5,7 +5,7 @@ import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
 import io.asterism.exec.shuffle.Shuffle;
-import io.asterism.exec.shuffle.UnsortedSource;
+import io.asterism.exec.shuffle.ShuffledInput;
 import io.asterism.planner.plan.CallTask;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The inputs of a running call. Those that are not dimensions all come in one way: in order, as
- * {@link UnsortedSource}s, or as a single {@link ChainedSource}.
+ * {@link ShuffledInput}s, or as a single {@link ChainedSource}.
  */
 final class CallInputs {
   private final CallTask task;
@@ -24,7 +24,7 @@ final class CallInputs {
   private final BatchLimits limits;
   private final ObjIntConsumer<Batch> onBatch;
   private final Map<Integer, Spool> dimensions = new ConcurrentHashMap<>();
-  private volatile @Nullable Shuffle shuffle;
+  private final @Nullable Shuffle shuffle;
   private @Nullable ChainedSource chained;
 
   /** Takes over the sources; {@code onBatch} is told of each batch read, and its input's index. */
@@ -34,10 +34,21 @@ final class CallInputs {
     this.sources = sources;
     this.limits = limits;
     this.onBatch = onBatch;
+    shuffle =
+        sources.stream()
+            .filter(ShuffledInput.class::isInstance)
+            .map(input -> ((ShuffledInput) input).shuffle())
+            .findFirst()
+            .orElse(null);
   }
 
-  /** Reads the dimensions and whatever is unsorted, and returns what is left to stream in order. */
-  List<BatchSource> read(int vworkers, Runnable checkIn) {
+  /** Returns how long the engine worked on the inputs before the call started. */
+  long nanosBeforeStart() {
+    return shuffle == null ? 0 : shuffle.nanosToFill();
+  }
+
+  /** Reads the dimensions, and returns the rows that stream in order. */
+  List<BatchSource> read(Runnable checkIn) {
     List<Integer> partitioned = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       if (task.scans().get(i).input().isDimension()) {
@@ -46,17 +57,10 @@ final class CallInputs {
         partitioned.add(i);
       }
     }
-    BatchSource first = sources.get(partitioned.get(0));
-    if (first instanceof UnsortedSource) {
-      shuffle =
-          new Shuffle(
-              partitioned.stream().map(i -> (UnsortedSource) sources.get(i)).toList(),
-              vworkers,
-              limits,
-              checkIn);
-      shuffle.read((batch, i) -> onBatch.accept(batch, partitioned.get(i)));
-      return shuffle.rest();
-    } else if (first instanceof ChainedSource source) {
+    if (shuffle != null) {
+      shuffle.begin(checkIn);
+      return partitioned.stream().map(sources::get).toList();
+    } else if (sources.get(partitioned.get(0)) instanceof ChainedSource source) {
       chained = source;
       var unused = source.nextShare();
     }

@@ -75,7 +75,7 @@ public final class CallRun implements RunningCall {
 
   private void start() {
     if (started.compareAndSet(false, true)) {
-      startNanos = System.nanoTime();
+      startNanos = System.nanoTime() - inputs.nanosBeforeStart();
       feederThread.start();
     }
   }
@@ -100,12 +100,7 @@ public final class CallRun implements RunningCall {
     try {
       feeder =
           new Feeder(
-              task.plan(),
-              inputs.read(mostVworkers, this::checkNotStopped),
-              monitor,
-              shares,
-              output,
-              limits);
+              task.plan(), inputs.read(this::checkNotStopped), monitor, shares, output, limits);
       monitor.update(() -> inputsReady = true);
       addVworker();
       feedParts();

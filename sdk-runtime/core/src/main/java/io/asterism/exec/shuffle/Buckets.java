@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All the rows of one input, kept by the hash of their key: on the heap, then on disk. One thread
- * adds them, and then any number read them.
+ * at a time adds them, and then any number read them.
  */
 final class Buckets implements AutoCloseable {
-  private final List<Integer> grouping;
+
   private final BatchLimits limits;
   private final HeapShare heap;
   private final List<Divided> held = new ArrayList<>();
@@ -26,11 +26,11 @@ final class Buckets implements AutoCloseable {
   private final long[] rows;
   private final long[] bytes;
   private @Nullable SpillFile spill;
+  private long heldBytes;
 
-  Buckets(List<Integer> grouping, int count, BatchLimits limits) {
-    this.grouping = grouping;
+  Buckets(int count, BatchLimits limits) {
     this.limits = limits;
-    heap = new HeapShare(limits);
+    heap = new HeapShare(limits.withoutBuffer());
 
     spilled = new SpillFile.Written[count];
     Arrays.fill(spilled, SpillFile.NOTHING);
@@ -38,12 +38,7 @@ final class Buckets implements AutoCloseable {
     bytes = new long[count];
   }
 
-  /** On any thread, readies rows to be added. They should be enough to give each bucket a run. */
-  Divided divide(List<Batch> round) {
-    return new Divided(round, grouping, rows.length);
-  }
-
-  /** Adds rows, and says whether the heap has room for more. */
+  /** Adds rows, and says whether to hold more. Less than a buffer is too little to spill well. */
   boolean add(Divided divided) {
     for (int bucket = 0; bucket < rows.length; bucket++) {
       Batch part = divided.parts(bucket, bucket + 1);
@@ -51,7 +46,14 @@ final class Buckets implements AutoCloseable {
       bytes[bucket] += part.valueBytes();
     }
     held.add(divided);
-    return heap.take(divided.parts(0, rows.length).byteSize() + (long) Integer.BYTES * rows.length);
+    long more = divided.parts(0, rows.length).byteSize() + (long) Integer.BYTES * rows.length;
+    heldBytes += more;
+    return heap.take(more) || heldBytes < limits.bufferBytes();
+  }
+
+  /** Says whether the process has room for the rows that are held. */
+  boolean fitsHeap() {
+    return held.isEmpty() || heap.take(0);
   }
 
   /** Spilling everything at once makes each bucket's piece large enough to read back quickly. */
@@ -64,6 +66,7 @@ final class Buckets implements AutoCloseable {
       }
     }
     held.clear();
+    heldBytes = 0;
     heap.close();
   }
 

@@ -1,23 +1,24 @@
 package io.asterism.exec.shuffle;
 
+import io.asterism.api.SqlType;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.HeapShare;
+import io.asterism.data.Spool;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings together the rows of a call's keyed inputs, within one process. Most come out as {@link
- * #next} parts, which any thread may sort and read. The {@link #rest} come as one sorted stream for
- * each input: all of a small input, so that it keeps the order of its keys, and otherwise the
- * buckets that are too large to sort on the heap.
+ * Brings together the rows of a call's keyed inputs, within one process. The engine first adds all
+ * the rows of each input. Most then come out as {@link #next} parts, which any thread may sort and
+ * read. The rest come from the inputs themselves, as sorted streams: all of a small input, so that
+ * it keeps the order of its keys, and otherwise the buckets that are too large to sort on the heap.
  */
 public final class Shuffle implements AutoCloseable {
   private static final int BATCHES_PER_ROUND = 4;
@@ -37,7 +38,6 @@ public final class Shuffle implements AutoCloseable {
    */
   public record Part(List<BatchSource> inputs, int rows) {}
 
-  private final List<UnsortedSource> sources;
   private final BatchLimits limits;
 
   /** What each vworker may take to sort a part, without asking for it. */
@@ -45,82 +45,108 @@ public final class Shuffle implements AutoCloseable {
 
   private final int count;
   private final int vworkers;
-  private final Runnable checkIn;
   private final HeapShare largeSorts;
-  private final List<Buckets> inputs = new ArrayList<>();
+  private final List<ShuffledInput> inputs = new ArrayList<>();
   private final BitSet oversized = new BitSet();
-  private final List<BatchSource> rest = new ArrayList<>();
+  private final long startNanos = System.nanoTime();
+  private long nanosToFill;
+  private Runnable checkIn = () -> {};
   private int nextBucket;
 
-  /** Prepares a shuffle; {@code checkIn} is run now and then, and may throw to end a long sort. */
-  public Shuffle(List<UnsortedSource> sources, int vworkers, BatchLimits limits, Runnable checkIn) {
+  public Shuffle(int vworkers, BatchLimits limits) {
     this.vworkers = vworkers;
-    this.checkIn = checkIn;
-    largeSorts = new HeapShare(limits);
-    this.sources = sources;
     this.limits = limits;
+    largeSorts = new HeapShare(limits);
     bytesPerSort =
         Math.min(BUFFERS_PER_PART * limits.bufferBytes(), limits.heldBytes() / 2 / vworkers);
-    count =
-        Math.max(
-            LEAST_BUCKETS, BATCHES_PER_ROUND * limits.batchRows() / ROWS_PER_BUCKET_IN_A_ROUND);
+    count = Math.max(LEAST_BUCKETS, rowsPerRound() / ROWS_PER_BUCKET_IN_A_ROUND);
   }
 
-  /** Reads every source to its end, telling a listener of each batch and its source's index. */
-  public void read(ObjIntConsumer<Batch> listener) {
-    List<List<Batch>> undivided = new ArrayList<>();
-    for (UnsortedSource source : sources) {
-      inputs.add(new Buckets(source.ordering().grouping(), count, limits));
-      undivided.add(readRounds(undivided.size(), listener));
-      for (int i = 0; i < inputs.size() && !isSmall(); i++) {
-        List<Batch> last = undivided.set(i, List.of());
-        if (!last.isEmpty()) {
-          add(inputs.get(i), inputs.get(i).divide(last));
-        }
+  /**
+   * Starts the next input, once the one before has all its rows.
+   *
+   * @param types of the columns as the engine reads them
+   * @param engineSort has the engine put some of the rows in the order of {@link Ordering#sorts}
+   */
+  public ShuffledInput addInput(
+      Ordering ordering, List<SqlType> types, UnaryOperator<BatchSource> engineSort) {
+    var unused = divideRestUnlessSmall();
+    inputs.add(new ShuffledInput(this, ordering, types, new Buckets(count, limits), engineSort));
+    return inputs.get(inputs.size() - 1);
+  }
+
+  int rowsPerRound() {
+    return BATCHES_PER_ROUND * limits.batchRows();
+  }
+
+  /** The engine may have many more threads than the heap has room for full rounds. */
+  long bytesPerRound(int writers) {
+    return Math.min(limits.bufferBytes(), limits.heldBytes() / 4 / writers);
+  }
+
+  /** Copies rows into an input's buckets, on any thread. */
+  void divide(Batch round, ShuffledInput input) {
+    Divided divided = new Divided(List.of(round), input.ordering.grouping(), count);
+    synchronized (this) {
+      if (!input.buckets.add(divided)) {
+        spill();
       }
     }
-    if (isSmall()) {
+  }
+
+  private void spill() {
+    inputs.forEach(input -> input.buckets.spill());
+  }
+
+  /** Says whether the inputs are still small, and otherwise puts all their rows in buckets. */
+  private boolean divideRestUnlessSmall() {
+    if (inputs.stream().allMatch(this::isSmall)) {
+      return true;
+    }
+    for (ShuffledInput input : inputs) {
+      input.undivided().forEach(rows -> divide(rows, input));
+      input.dropRounds();
+    }
+    return false;
+  }
+
+  private boolean isSmall(ShuffledInput input) {
+    List<Batch> rows = input.undivided();
+    return input.buckets.isEmpty()
+        && rows.stream().mapToLong(Batch::size).sum() < rowsPerRound()
+        && rows.stream().mapToLong(Batch::valueBytes).sum() < limits.bufferBytes();
+  }
+
+  /**
+   * Says that all the rows have been added. Any number of a statement's shuffles may now wait to be
+   * read, so each keeps on the heap only what the process has room for.
+   */
+  public void endInputs() {
+    if (divideRestUnlessSmall()) {
       nextBucket = count;
-      undivided.forEach(rows -> rest.add(sorted(rest.size(), () -> rows)));
-    } else {
-      setOversizedAside();
-    }
-  }
-
-  private boolean isSmall() {
-    return inputs.stream().allMatch(Buckets::isEmpty);
-  }
-
-  /** Adds each full round to the buckets, and returns the rows after the last. */
-  private List<Batch> readRounds(int input, ObjIntConsumer<Batch> listener) {
-    BatchSource source = sources.get(input);
-    Buckets buckets = inputs.get(input);
-    List<Batch> round = new ArrayList<>();
-    long rows = 0;
-    long bytes = 0;
-    try (Divider divider = new Divider(vworkers, limits, divided -> add(buckets, divided))) {
-      for (Batch batch = source.next(); batch != null; batch = source.next()) {
-        listener.accept(batch, input);
-        round.add(batch);
-        rows += batch.size();
-        bytes += batch.byteSize();
-        if (rows >= (long) BATCHES_PER_ROUND * limits.batchRows()
-            || bytes >= limits.bufferBytes()) {
-          List<Batch> full = List.copyOf(round);
-          divider.add(() -> buckets.divide(full), bytes);
-          round.clear();
-          rows = 0;
-          bytes = 0;
-        }
+      for (ShuffledInput input : inputs) {
+        BatchSource sorted = input.ordering.sort(input.undivided(), limits, checkIn);
+        input.setRest(Spool.of(sorted, limits.withoutBuffer()).readOnce());
+        input.dropRounds();
       }
-      divider.finish();
+    } else if (!inputs.stream().allMatch(input -> input.buckets.fitsHeap())) {
+      spill();
     }
-    return round;
+    nanosToFill = System.nanoTime() - startNanos;
   }
 
-  private void add(Buckets buckets, Divided round) {
-    if (!buckets.add(round)) {
-      inputs.forEach(Buckets::spill);
+  /** Returns how long it took to add the rows. */
+  public long nanosToFill() {
+    return nanosToFill;
+  }
+
+  /**
+   * Prepares for reading; {@code checkIn} is run now and then, and may throw to end a long sort.
+   */
+  public void begin(Runnable checkIn) {
+    this.checkIn = checkIn;
+    if (nextBucket < count) {
+      setOversizedAside();
     }
   }
 
@@ -131,8 +157,8 @@ public final class Shuffle implements AutoCloseable {
             .boxed()
             .sorted(Comparator.comparingLong(this::bytesToSort).reversed())
             .toList();
-    if (!large.isEmpty() && inputs.stream().anyMatch(Buckets::hasSpilled)) {
-      inputs.forEach(Buckets::spill);
+    if (!large.isEmpty() && inputs.stream().anyMatch(input -> input.buckets.hasSpilled())) {
+      spill();
     }
     // A vworker sorts one at a time, so room for the largest few is room for all.
     int reserved = 0;
@@ -144,9 +170,8 @@ public final class Shuffle implements AutoCloseable {
         reserved++;
       }
     }
-    for (Buckets input : inputs) {
-      BatchSource unsorted = input.stream(oversized).merged();
-      rest.add(oversized.isEmpty() ? unsorted : sources.get(rest.size()).sortInEngine(unsorted));
+    if (!oversized.isEmpty()) {
+      inputs.forEach(input -> input.sortInEngine(input.buckets.stream(oversized).merged()));
     }
   }
 
@@ -156,12 +181,12 @@ public final class Shuffle implements AutoCloseable {
   }
 
   private long rows(int bucket) {
-    return inputs.stream().mapToLong(input -> input.rows(bucket)).sum();
+    return inputs.stream().mapToLong(input -> input.buckets.rows(bucket)).sum();
   }
 
   /** Counts a bucket's rows as they come from disk, and again as they are joined. */
   private long bytesToSort(int bucket) {
-    return 2 * inputs.stream().mapToLong(input -> input.bytes(bucket)).sum()
+    return 2 * inputs.stream().mapToLong(input -> input.buckets.bytes(bucket)).sum()
         + Ordering.bytesToSort(rows(bucket));
   }
 
@@ -187,24 +212,21 @@ public final class Shuffle implements AutoCloseable {
 
   private Part part(int from, int to, int rows) {
     List<BatchSource> sorted = new ArrayList<>();
-    for (Buckets input : inputs) {
-      sorted.add(sorted(sorted.size(), () -> input.pieces(from, to)));
+    for (ShuffledInput input : inputs) {
+      sorted.add(
+          BatchSource.lazy(
+              () -> input.ordering.sort(input.buckets.pieces(from, to), limits, checkIn)));
     }
     return new Part(sorted, rows);
   }
 
-  private BatchSource sorted(int input, Supplier<List<Batch>> rows) {
-    return BatchSource.lazy(() -> sources.get(input).ordering().sort(rows.get(), limits, checkIn));
-  }
-
-  /** Returns, for each input, the rows of the keys that are in no part. */
-  public List<BatchSource> rest() {
-    return rest;
-  }
-
+  /** Frees the buckets. Each input is closed by its reader. */
   @Override
-  public void close() {
+  public synchronized void close() {
     largeSorts.close();
-    inputs.forEach(Buckets::close);
+    for (ShuffledInput input : inputs) {
+      input.dropRounds();
+      input.buckets.close();
+    }
   }
 }

@@ -123,6 +123,9 @@ final class CApi {
 
   static native int factory_create_type_from_text(long factory, long text, long type, long failure);
 
+  static native int factory_create_type_from_id(
+      long factory, int id, long names, long values, long count, long type, long failure);
+
   static native int logical_type_to_text(
       long type, long buffer, long capacity, long length, long failure);
 
@@ -186,6 +189,79 @@ final class CApi {
   static native int vector_get_arena(long vector, long arena, long failure);
 
   static native int arena_allocate(long arena, long bytes, long address, long failure);
+
+  // Scalar functions
+
+  static native int scalar_function_create(long factory, long function, long failure);
+
+  static native int scalar_function_set_name(long function, long name, long failure);
+
+  static native int scalar_function_get_signature(long function, long signature, long failure);
+
+  static native int function_signature_set_return_type(long signature, long type, long failure);
+
+  static native int scalar_function_set_property(long function, int key, int value, long failure);
+
+  static native int scalar_function_set_user_data(long function, long data, long failure);
+
+  static native int scalar_function_set_bind_callback(
+      long function, Callback callback, long failure);
+
+  static native int scalar_function_set_exec_callback(
+      long function, Callback callback, long failure);
+
+  static native int connection_register_scalar_function(
+      long connection, long function, long failure);
+
+  static native int scalar_function_destroy(long function);
+
+  static native int function_bind_get_arg_count(
+      long info, long positional, long remaining, long named, long otherNamed, long failure);
+
+  static native int function_bind_get_arg_type(long info, long index, long type, long failure);
+
+  static native int scalar_function_bind_set_bind_data(long info, long data, long failure);
+
+  static native int scalar_function_exec_get_bind_data(long info, long data, long failure);
+
+  static native int scalar_function_exec_get_row_count(long info, long count, long failure);
+
+  static native int scalar_function_exec_get_arg(long info, long index, long vector, long failure);
+
+  static native int scalar_function_exec_get_result(long info, long vector, long failure);
+
+  // Filters
+
+  static native int table_function_set_filter_pushdown_callback(
+      long function, Callback callback, long failure);
+
+  static native int table_function_filter_pushdown_get_bind_data(
+      long info, long data, long failure);
+
+  static native int table_function_filter_pushdown_get_filter_count(
+      long info, long count, long failure);
+
+  static native int table_function_filter_pushdown_get_filter(
+      long info, long index, long filter, long failure);
+
+  static native int table_function_filter_pushdown_get_column_index(
+      long info, long reference, long column, long failure);
+
+  static native int table_function_filter_pushdown_accept(long info, long index, long failure);
+
+  static native int expression_get_type(long expression, long type, long failure);
+
+  static native int expression_get_return_type(long expression, long type, long failure);
+
+  static native int expression_get_child_count(long expression, long count, long failure);
+
+  static native int expression_get_child(long expression, long index, long child, long failure);
+
+  static native int expression_column_ref_get_index(long expression, long index, long failure);
+
+  static native int expression_constant_get_value(long expression, long value, long failure);
+
+  static native int expression_function_get_name(long expression, long name, long failure);
 
   // Table functions
 

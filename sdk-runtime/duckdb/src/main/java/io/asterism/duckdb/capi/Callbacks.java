@@ -47,6 +47,11 @@ public final class Callbacks {
     void bind(long arguments, long info, long context);
   }
 
+  /** A step that needs the context of its statement. */
+  interface ContextualStep {
+    void run(long info, long context);
+  }
+
   private Callbacks() {}
 
   static Bind bind(Binder binder) {
@@ -61,10 +66,14 @@ public final class Callbacks {
   }
 
   static StepInContext stepInContext(LongConsumer step) {
+    return stepWithContext((info, context) -> step.accept(info));
+  }
+
+  static StepInContext stepWithContext(ContextualStep step) {
     return attached(
         (info, context, failure) -> {
           try {
-            step.accept(info);
+            step.run(info, context);
           } catch (Throwable thrown) {
             report(thrown, failure);
           }

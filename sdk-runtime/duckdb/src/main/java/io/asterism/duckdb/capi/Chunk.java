@@ -2,23 +2,33 @@ package io.asterism.duckdb.capi;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
-/** Up to {@link #CAPACITY} rows of a result. Its vectors must not be used after it is closed. */
+/** Up to {@link #CAPACITY} rows of a query. Its vectors must not be used after it is closed. */
 public final class Chunk implements AutoCloseable {
   public static final int CAPACITY = 2048;
 
-  private final long handle;
+  private final IntToLongFunction vectors;
   private final Factory factory;
   private final int size;
 
-  /** This chunk's handle, and those of the chunks that hold its casts. */
+  /** This chunk's handle if it has one, and those of the chunks that hold its casts. */
   private final List<Long> owned = new ArrayList<>();
 
+  /** Takes over one of DuckDB's chunks. */
   Chunk(long handle, Factory factory) {
-    this.handle = handle;
-    this.factory = factory;
+    this(
+        (int) Frame.get((result, failure) -> CApi.data_chunk_get_size(handle, result, failure)),
+        column -> vectorOf(handle, column),
+        factory);
     owned.add(handle);
-    size = (int) Frame.get((result, failure) -> CApi.data_chunk_get_size(handle, result, failure));
+  }
+
+  /** Borrows vectors, which are given by their index. */
+  Chunk(int size, IntToLongFunction vectors, Factory factory) {
+    this.size = size;
+    this.vectors = vectors;
+    this.factory = factory;
   }
 
   public int size() {
@@ -26,7 +36,7 @@ public final class Chunk implements AutoCloseable {
   }
 
   public Vector vector(int column) {
-    return Vector.flattened(vectorOf(handle, column));
+    return Vector.flattened(vectors.applyAsLong(column));
   }
 
   /** Returns a column as the engine casts it to another type. */
@@ -38,7 +48,7 @@ public final class Chunk implements AutoCloseable {
               (result, failure) ->
                   CApi.data_chunk_create(factory.handle(), types, 1, result, failure));
       owned.add(holder);
-      long source = vectorOf(handle, column);
+      long source = vectors.applyAsLong(column);
       long target = vectorOf(holder, 0);
       frame.check(
           CApi.vector_cast(

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes types and values, on behalf of a connection or within a callback. */
 final class Factory implements AutoCloseable {
+  private static final int ANY_TYPE = 3;
+
   private volatile long handle;
 
   /** Parsing a type's name costs more than binding a parameter, and few types are ever bound. */
@@ -15,6 +17,12 @@ final class Factory implements AutoCloseable {
 
   Factory(long handle) {
     this.handle = handle;
+  }
+
+  /** Returns the factory of a callback's context, which needs no closing. */
+  static Factory of(long context) {
+    return new Factory(
+        Frame.get((result, failure) -> CApi.context_get_factory(context, result, failure)));
   }
 
   long handle() {
@@ -28,6 +36,23 @@ final class Factory implements AutoCloseable {
   /** Returns a type that lasts as long as the frame. */
   long type(String name, Frame frame) {
     return frame.own(parseType(name), CApi::logical_type_destroy);
+  }
+
+  /** Returns the type of a parameter that takes any value. SQL has no name for it. */
+  long anyType(Frame frame) {
+    return frame.own(
+        (result, failure) ->
+            CApi.factory_create_type_from_id(handle(), ANY_TYPE, 0, 0, 0, result, failure),
+        CApi::logical_type_destroy);
+  }
+
+  /** Returns a type as DuckDB writes it. */
+  static String typeText(long type) {
+    try (Frame frame = Frame.open()) {
+      return frame.print(
+          (buffer, capacity, length, failure) ->
+              CApi.logical_type_to_text(type, buffer, capacity, length, failure));
+    }
   }
 
   private long parseType(String name) {

@@ -12,14 +12,7 @@ public record Field(String name, String type) {
       try (Frame frame = Frame.open()) {
         frame.check(
             CApi.schema_get_field(schema, i, frame.result(0), frame.result(2), frame.failure()));
-        String name = frame.readString(0);
-        long type = frame.read(2);
-        fields.add(
-            new Field(
-                name,
-                frame.print(
-                    (buffer, capacity, length, failure) ->
-                        CApi.logical_type_to_text(type, buffer, capacity, length, failure))));
+        fields.add(new Field(frame.readString(0), Factory.typeText(frame.read(2))));
       }
     }
     return fields;

@@ -17,6 +17,12 @@ public interface TableFunction {
     Scanner scan(List<Integer> columns);
   }
 
+  /** A table that the optimizer tells of the filters that all its rows go into. */
+  interface FilteredTable extends Table {
+    /** Says whether it applies them all itself. If not, they may be offered again. */
+    boolean applies(List<Expression> filters);
+  }
+
   /** One thread's share of a scan. */
   interface Scanner {
     /** Moves to the next rows, and returns their number: at most a chunk, and 0 at the end. */

@@ -15,6 +15,8 @@ public final class TableFunctions {
   private static final int MOST_THREADS = 1024;
 
   private static final Callback BIND = Callbacks.bind(TableFunctions::bind);
+  private static final Callback OFFER_FILTERS =
+      Callbacks.stepInContext(TableFunctions::offerFilters);
   private static final Callback START_SCAN = Callbacks.stepInContext(TableFunctions::startScan);
   private static final Callback START_THREAD = Callbacks.stepInContext(TableFunctions::startThread);
   private static final Callback FILL = Callbacks.stepInContext(TableFunctions::fill);
@@ -50,6 +52,7 @@ public final class TableFunctions {
       frame.check(CApi.table_function_set_name(handle, frame.string(name), failure));
       frame.check(CApi.table_function_set_projection_pushdown(handle, (byte) 1, failure));
       frame.check(CApi.table_function_set_bind_callback(handle, BIND, failure));
+      frame.check(CApi.table_function_set_filter_pushdown_callback(handle, OFFER_FILTERS, failure));
       frame.check(CApi.table_function_set_init_global_callback(handle, START_SCAN, failure));
       frame.check(CApi.table_function_set_init_local_callback(handle, START_THREAD, failure));
       frame.check(CApi.table_function_set_exec_callback(handle, FILL, failure));
@@ -71,9 +74,7 @@ public final class TableFunctions {
         values.add(String.valueOf(Factory.text(frame.own(frame.read(0), CApi::value_destroy))));
       }
       TableFunction.Table table = registered.function().bind(values);
-      Factory factory =
-          new Factory(
-              Frame.get((result, failure) -> CApi.context_get_factory(context, result, failure)));
+      Factory factory = Factory.of(context);
       Map<String, Long> types = new HashMap<>();
       for (Field column : table.columns()) {
         long type = types.computeIfAbsent(column.type(), name -> factory.type(name, frame));
@@ -85,6 +86,41 @@ public final class TableFunctions {
           CApi.table_function_bind_set_cardinality(
               info, table.estimatedRows(), (byte) 0, frame.failure()));
       frame.check(CApi.function_bind_set_bind_data(arguments, hold(table, frame), frame.failure()));
+    }
+  }
+
+  private static void offerFilters(long info) {
+    Object table =
+        held(
+            Object.class,
+            (result, failure) ->
+                CApi.table_function_filter_pushdown_get_bind_data(info, result, failure));
+    if (!(table instanceof TableFunction.FilteredTable filtered)) {
+      return;
+    }
+    Expression.Reader reader =
+        new Expression.Reader(
+            reference ->
+                Frame.get(
+                    (result, failure) ->
+                        CApi.table_function_filter_pushdown_get_column_index(
+                            info, reference, result, failure)));
+    long count =
+        Frame.get(
+            (result, failure) ->
+                CApi.table_function_filter_pushdown_get_filter_count(info, result, failure));
+    try (Frame frame = Frame.open()) {
+      List<Expression> filters = new ArrayList<>();
+      for (int i = 0; i < count; i++) {
+        frame.check(
+            CApi.table_function_filter_pushdown_get_filter(
+                info, i, frame.result(0), frame.failure()));
+        filters.add(reader.read(frame.read(0)));
+      }
+      boolean applied = filtered.applies(filters);
+      for (int i = 0; applied && i < count; i++) {
+        frame.check(CApi.table_function_filter_pushdown_accept(info, i, frame.failure()));
+      }
     }
   }
 

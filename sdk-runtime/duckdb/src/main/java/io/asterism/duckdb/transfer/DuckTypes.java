@@ -45,10 +45,29 @@ public final class DuckTypes {
               SqlType.uuid())
           .collect(Collectors.toMap(SqlType::getName, type -> type));
 
+  /** The type of a bare NULL, which takes on any other type. Its vectors are those of integers. */
+  private static final SqlType UNTYPED_NULL = SqlType.integer().asEngineType("\"NULL\"", 0);
+
   private DuckTypes() {}
 
-  /** Reads a type as DuckDB writes it. */
+  /** Reads a type as DuckDB writes it. An untyped NULL is an integer, as it would be in a table. */
   public static SqlType parse(String text) {
+    return withoutUntypedNulls(parseExactly(text));
+  }
+
+  public static SqlType withoutUntypedNulls(SqlType type) {
+    if (!contains(type, UNTYPED_NULL::equals)) {
+      return type;
+    }
+    return type.getFields().isEmpty()
+        ? SqlType.integer()
+        : withFields(
+            type,
+            type.getFields().stream().map(field -> withoutUntypedNulls(field.type())).toList());
+  }
+
+  /** As {@link #parse}, but an untyped NULL stays one. */
+  public static SqlType parseExactly(String text) {
     SqlType simple = BY_NAME.get(text);
     if (simple != null) {
       return simple;
@@ -73,7 +92,7 @@ public final class DuckTypes {
     if (head.equals("ENUM") || name.equals("JSON")) {
       return SqlType.varchar().asEngineType(name, 0);
     } else if (head.equals("NULL")) {
-      return SqlType.integer();
+      return UNTYPED_NULL;
     } else if (arguments.isEmpty()) {
       return BY_NAME.getOrDefault(name, SqlType.other(name));
     }

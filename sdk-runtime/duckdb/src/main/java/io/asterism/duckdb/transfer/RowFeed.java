@@ -14,9 +14,6 @@ import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class RowFeed implements TableFunction.Table, AutoCloseable {
   private static final String FUNCTION = "asterism_rows";
 
-  /** By a random name, so that no session can read the rows of another. */
-  private static final Map<String, RowFeed> OPEN = new ConcurrentHashMap<>();
+  private static final SecretNames<RowFeed> OPEN = new SecretNames<>(FUNCTION);
 
-  private final String name = UUID.randomUUID().toString();
+  private final String name;
   private final List<Field> columns = new ArrayList<>();
   private final BatchSource source;
   private final long estimatedRows;
@@ -63,19 +59,12 @@ public final class RowFeed implements TableFunction.Table, AutoCloseable {
     for (SqlType type : types) {
       columns.add(new Field(columnName(columns.size() - 1), DuckTypes.written(type).getName()));
     }
-    OPEN.put(name, this);
+    name = OPEN.add(this);
   }
 
   public static void register(DuckConnection connection) {
-    TableFunctions.register(connection, FUNCTION, List.of("VARCHAR"), RowFeed::find);
-  }
-
-  private static RowFeed find(List<String> arguments) {
-    RowFeed feed = OPEN.get(arguments.get(0));
-    if (feed == null) {
-      throw new IllegalArgumentException(FUNCTION + " is for Asterism's own use");
-    }
-    return feed;
+    TableFunctions.register(
+        connection, FUNCTION, List.of("VARCHAR"), arguments -> OPEN.find(arguments.get(0)));
   }
 
   public static String columnName(int column) {

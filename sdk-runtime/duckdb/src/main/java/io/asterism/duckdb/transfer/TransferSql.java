@@ -29,8 +29,17 @@ public final class TransferSql {
     return type.getName().equals("VARIANT");
   }
 
-  /** Says whether a result's types are those that {@link #exported} gives to the planned ones. */
-  public static boolean areExportsOf(List<SqlType> actual, List<SqlType> planned) {
+  /** Throws unless an input's types are those that {@link #exported} gives to the planned ones. */
+  public static void requireExportsOf(List<SqlType> actual, List<SqlType> planned) {
+    if (!areExportsOf(actual, planned)) {
+      throw new QueryException(
+          SqlState.BAD_QUERY,
+          "an input's types changed from %s to %s while the statement was being planned"
+              .formatted(planned, actual));
+    }
+  }
+
+  private static boolean areExportsOf(List<SqlType> actual, List<SqlType> planned) {
     return actual.size() == planned.size()
         && IntStream.range(0, actual.size())
             .allMatch(i -> isExportOf(actual.get(i), planned.get(i)));
@@ -90,13 +99,17 @@ public final class TransferSql {
 
   /** Returns SQL that casts a value to a type, with its collations. */
   public static String cast(String value, SqlType type) {
+    return collated("CAST(" + value + " AS " + type.getName() + ")", type);
+  }
+
+  /** Returns SQL that gives a type's collations to a value that has all else of it. */
+  public static String collated(String value, SqlType type) {
     if (!canRestore(type)) {
       throw unsupported("a collation inside " + type + " cannot go through a function");
     }
     BiFunction<String, SqlType, String> collate =
         (sql, leaf) -> "(" + sql + " COLLATE " + Quoting.name(leaf.getCollation()) + ")";
-    return new Rebuilder(TransferSql::isCollated, collate, false)
-        .rebuild("CAST(" + value + " AS " + type.getName() + ")", type, 0);
+    return new Rebuilder(TransferSql::isCollated, collate, false).rebuild(value, type, 0);
   }
 
   /**

@@ -8,6 +8,7 @@ import io.asterism.duckdb.transfer.TextRows;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tries the binding against the library itself, since a wrong signature would compile. */
 class BindingTest {
@@ -111,6 +114,92 @@ class BindingTest {
         .hasMessageContaining("at batch 50");
     assertThat(rows(connection, "SELECT 1")).containsExactly(List.of("1"));
     assertThat(Callbacks.objectsHeld()).isEqualTo(held);
+  }
+
+  @Test
+  void aSinkGetsEveryRowOnceEvenIfItsValuesAreConstantOrNull() {
+    AtomicLong taken = new AtomicLong();
+    List<String> bound = new ArrayList<>();
+    SinkFunction.register(
+        connection,
+        "sink",
+        (name, types) -> {
+          bound.add(name + types);
+          return chunk -> taken.addAndGet(chunk.size());
+        });
+    int held = Callbacks.objectsHeld();
+
+    connection.run("SELECT last(sink('a', 1, NULL::DATE)) FROM range(5000)");
+    connection.run("SELECT last(sink('b', k)) FROM (SELECT ['x'] AS k)");
+
+    assertThat(taken).hasValue(5001);
+    assertThat(bound).containsExactly("a[INTEGER, DATE]", "b[VARCHAR[]]");
+    assertThat(Callbacks.objectsHeld()).isEqualTo(held);
+  }
+
+  private record Filtered(List<Expression> offered) implements TableFunction.FilteredTable {
+    @Override
+    public List<Field> columns() {
+      return List.of(
+          new Field("unused", "DATE"), new Field("a", "INTEGER"), new Field("b", "INTEGER"));
+    }
+
+    @Override
+    public long estimatedRows() {
+      return 1;
+    }
+
+    @Override
+    public boolean applies(List<Expression> filters) {
+      return offered.addAll(filters);
+    }
+
+    @Override
+    public TableFunction.Scanner scan(List<Integer> columns) {
+      throw new IllegalStateException("it is only explained");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a = 1                    | =(#1, 1)
+          a <> 1                   | !=(#1, 1)
+          b < 1                    | <(#2, 1)
+          b > 1                    | >(#2, 1)
+          b <= 1                   | <=(#2, 1)
+          b >= 1                   | >=(#2, 1)
+          a IS DISTINCT FROM b     | IS DISTINCT FROM(#1, #2)
+          a IS NOT DISTINCT FROM b | IS NOT DISTINCT FROM(#1, #2)
+          a IS NULL                | IS NULL(#1)
+          a IS NOT NULL            | IS NOT NULL(#1)
+          a IN (1, 5, NULL)        | IN(#1, 1, 5, null)
+          a BETWEEN 1 AND 5        | BETWEEN(#1, 1, 5)
+          a = 1 AND b = 2 OR a = 3 | OR(AND(=(#1, 1), =(#2, 2)), =(#1, 3))
+          abs(a) = 1               | =(abs()(#1), 1)
+          a NOT IN (1, 5)          | ?
+          """)
+  void aTableIsOfferedItsFilters(String filter, String expected) {
+    List<Expression> offered = new ArrayList<>();
+    TableFunctions.register(connection, "filtered", List.of(), none -> new Filtered(offered));
+
+    assertThat(rows(connection, "EXPLAIN SELECT b FROM filtered() WHERE " + filter).toString())
+        .doesNotContain("Filter ─");
+    assertThat(offered).map(BindingTest::written).contains(expected);
+  }
+
+  private static String written(Expression expression) {
+    if (expression instanceof Expression.Operation operation) {
+      List<String> operands = operation.operands().stream().map(BindingTest::written).toList();
+      return operation.name() + "(" + String.join(", ", operands) + ")";
+    } else if (expression instanceof Expression.Column column) {
+      return "#" + column.index();
+    }
+    return expression instanceof Expression.Constant constant
+        ? String.valueOf(constant.text())
+        : "?";
   }
 
   @Test

@@ -1,0 +1,44 @@
+package io.asterism.exec.shuffle;
+
+import io.asterism.api.SqlType;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.Column;
+import java.util.List;
+
+/**
+ * The rows that one thread collects until there are enough to give each bucket a run. Its columns
+ * are filled again for the next round, so they stay in that thread's cache.
+ */
+final class Round {
+  private final Column[] columns;
+  private int rows;
+
+  /** The thread that used this last. */
+  Thread writer = Thread.currentThread();
+
+  Round(List<SqlType> types) {
+    columns = types.stream().map(type -> new Column(type, 0)).toArray(Column[]::new);
+  }
+
+  /** Copies rows from an index on, until the round is about full, and returns where it stopped. */
+  int append(EngineRows source, int from, int mostRows, long mostBytes) {
+    int to = Math.min(source.size(), from + mostRows - rows);
+    long bytes = Math.min(mostBytes, (long) BatchLimits.BATCH_BYTES * columns.length);
+    int end = source.appendTo(columns, from, to, bytes);
+    rows += end - from;
+    return end;
+  }
+
+  /** Returns the rows so far, which last until {@link #clear}. */
+  Batch rows() {
+    return new Batch(columns, 0, rows);
+  }
+
+  void clear() {
+    for (Column column : columns) {
+      column.truncate(0);
+    }
+    rows = 0;
+  }
+}

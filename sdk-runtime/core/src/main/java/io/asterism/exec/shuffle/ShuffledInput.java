@@ -1,0 +1,124 @@
+package io.asterism.exec.shuffle;
+
+import io.asterism.api.SqlType;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One keyed input of a {@link Shuffle}. The engine's threads {@link #add} its rows side by side.
+ * Once the shuffle has begun, this is the source of the rows that are in none of its parts, sorted.
+ */
+public final class ShuffledInput implements BatchSource {
+  final Ordering ordering;
+  final Buckets buckets;
+  private final Shuffle shuffle;
+  private final List<SqlType> types;
+  private final UnaryOperator<BatchSource> engineSort;
+
+  /** The rounds that no thread is writing to. There are only as many as ever wrote at once. */
+  private final List<Round> idle = new ArrayList<>();
+
+  private volatile int writers;
+  private volatile BatchSource rest = () -> null;
+  private volatile boolean cancelled;
+  private boolean closed;
+
+  ShuffledInput(
+      Shuffle shuffle,
+      Ordering ordering,
+      List<SqlType> types,
+      Buckets buckets,
+      UnaryOperator<BatchSource> engineSort) {
+    this.shuffle = shuffle;
+    this.ordering = ordering;
+    this.types = types;
+    this.buckets = buckets;
+    this.engineSort = engineSort;
+  }
+
+  public Shuffle shuffle() {
+    return shuffle;
+  }
+
+  /** Copies rows in. Rows keep their order for as long as no two threads do this at once. */
+  public void add(EngineRows rows) {
+    Round round = takeRound();
+    int mostRows = shuffle.rowsPerRound();
+    long mostBytes = shuffle.bytesPerRound(writers);
+    for (int from = 0; from < rows.size(); ) {
+      from = round.append(rows, from, mostRows, mostBytes);
+      Batch collected = round.rows();
+      if (collected.size() >= mostRows || collected.valueBytes() >= mostBytes) {
+        shuffle.divide(collected, this);
+        round.clear();
+      }
+    }
+    synchronized (idle) {
+      idle.add(round);
+    }
+  }
+
+  /** Prefers the round that is already in this thread's cache. */
+  private Round takeRound() {
+    synchronized (idle) {
+      if (idle.isEmpty()) {
+        idle.add(new Round(types));
+        writers++;
+      }
+      int index = idle.size() - 1;
+      while (index > 0 && !idle.get(index).writer.equals(Thread.currentThread())) {
+        index--;
+      }
+      Round round = idle.remove(index);
+      round.writer = Thread.currentThread();
+      return round;
+    }
+  }
+
+  /** Returns the rows of the rounds that never filled. */
+  List<Batch> undivided() {
+    synchronized (idle) {
+      return idle.stream().map(Round::rows).filter(rows -> rows.size() > 0).toList();
+    }
+  }
+
+  void dropRounds() {
+    synchronized (idle) {
+      idle.clear();
+    }
+  }
+
+  void setRest(BatchSource sorted) {
+    rest = sorted;
+    if (cancelled) {
+      sorted.cancel();
+    }
+  }
+
+  void sortInEngine(BatchSource unsorted) {
+    setRest(engineSort.apply(unsorted).map(ordering::arrange));
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    return rest.next();
+  }
+
+  @Override
+  public void cancel() {
+    cancelled = true;
+    rest.cancel();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      rest.close();
+    }
+  }
+}

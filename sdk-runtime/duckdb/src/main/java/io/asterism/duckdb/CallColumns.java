@@ -1,0 +1,44 @@
+package io.asterism.duckdb;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.SqlType;
+import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+
+/** Writes the subquery that gives a call's columns their names and types. */
+final class CallColumns {
+  private CallColumns() {}
+
+  /**
+   * Returns the columns that the query around a call sees. An untyped NULL stays one only if it is
+   * passed through, since a function may put numbers in a column of its own.
+   */
+  static List<ColumnDefinition> of(CallPlan call) {
+    List<ColumnDefinition> columns = new ArrayList<>();
+    for (ColumnDefinition column : call.output()) {
+      boolean passed =
+          call.functionColumns(List.of(columns.size())).stream()
+              .allMatch(own -> call.agreement().sourceColumns().get(own) >= 0);
+      SqlType type = passed ? column.type() : DuckTypes.withoutUntypedNulls(column.type());
+      columns.add(new ColumnDefinition(column.name(), type));
+    }
+    return columns;
+  }
+
+  /** Returns a subquery of a table; {@code value} gives a column's SQL from its index and type. */
+  static Query select(
+      List<ColumnDefinition> output, BiFunction<Integer, SqlType, String> value, String table) {
+    StringJoiner select = new StringJoiner(", ", "(SELECT ", " FROM " + table + ")");
+    for (int i = 0; i < output.size(); i++) {
+      select.add(
+          value.apply(i, output.get(i).type()) + " AS " + Quoting.name(output.get(i).name()));
+    }
+    return Query.of(select.toString());
+  }
+}

@@ -1,0 +1,120 @@
+package io.asterism.duckdb.capi;
+
+import static io.asterism.duckdb.capi.Callbacks.held;
+import static io.asterism.duckdb.capi.Callbacks.hold;
+
+import com.sun.jna.Callback;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Registers a scalar function that hands its arguments to Java, and returns false. It takes a
+ * constant name, and then any values. DuckDB calls it on each of the threads that run a query.
+ */
+public final class SinkFunction {
+  private static final int POSITIONAL_PARAMETER = 0;
+  private static final int REMAINING_PARAMETERS = 2;
+  private static final int STABILITY = 0x010000;
+  private static final int VOLATILE = 0x010001;
+  private static final int NULL_HANDLING = 0x010100;
+  private static final int CALLED_FOR_NULLS = 0x010101;
+
+  private static final Callback BIND = Callbacks.bind(SinkFunction::bind);
+  private static final Callback TAKE = Callbacks.stepWithContext(SinkFunction::take);
+
+  /** Finds where the rows of one use in a query go. Whatever this throws fails the statement. */
+  public interface Binder {
+    /** Is given the types of the values. A chunk lasts only until its receiver returns. */
+    Consumer<Chunk> bind(String name, List<String> types);
+  }
+
+  private record Bound(Consumer<Chunk> receiver) {}
+
+  private SinkFunction() {}
+
+  /** Adds the function for all the connections of a database. */
+  public static void register(DuckConnection connection, String name, Binder binder) {
+    Factory factory = connection.factory();
+    try (Frame frame = Frame.open()) {
+      long handle =
+          frame.own(
+              (result, failure) -> CApi.scalar_function_create(factory.handle(), result, failure),
+              CApi::scalar_function_destroy);
+      long signature =
+          Frame.get(
+              (result, failure) -> CApi.scalar_function_get_signature(handle, result, failure));
+      long text = factory.type("VARCHAR", frame);
+      long any = factory.anyType(frame);
+      long failure = frame.failure();
+      frame.check(
+          CApi.function_signature_add_parameter(
+              signature, frame.string("name"), text, 0, POSITIONAL_PARAMETER, failure));
+      frame.check(
+          CApi.function_signature_add_parameter(
+              signature, frame.string("values"), any, 0, REMAINING_PARAMETERS, failure));
+      frame.check(
+          CApi.function_signature_set_return_type(
+              signature, factory.type("BOOLEAN", frame), failure));
+      frame.check(CApi.scalar_function_set_name(handle, frame.string(name), failure));
+      frame.check(CApi.scalar_function_set_property(handle, STABILITY, VOLATILE, failure));
+      frame.check(
+          CApi.scalar_function_set_property(handle, NULL_HANDLING, CALLED_FOR_NULLS, failure));
+      frame.check(CApi.scalar_function_set_user_data(handle, hold(binder, frame), failure));
+      frame.check(CApi.scalar_function_set_bind_callback(handle, BIND, failure));
+      frame.check(CApi.scalar_function_set_exec_callback(handle, TAKE, failure));
+      frame.check(CApi.connection_register_scalar_function(connection.handle(), handle, failure));
+    }
+  }
+
+  private static void bind(long arguments, long info, long context) {
+    Binder binder =
+        held(
+            Binder.class,
+            (result, failure) -> CApi.function_bind_get_user_data(arguments, result, failure));
+    try (Frame frame = Frame.open()) {
+      frame.check(
+          CApi.function_bind_get_arg_count(
+              arguments,
+              frame.result(0),
+              frame.result(1),
+              frame.result(2),
+              frame.result(3),
+              frame.failure()));
+      long count = frame.read(0) + frame.read(1);
+      List<String> types = new ArrayList<>();
+      for (int i = 1; i < count; i++) {
+        frame.check(
+            CApi.function_bind_get_arg_type(arguments, i, frame.result(0), frame.failure()));
+        types.add(Factory.typeText(frame.own(frame.read(0), CApi::logical_type_destroy)));
+      }
+      frame.check(CApi.function_bind_get_arg_value(arguments, 0, frame.result(0), frame.failure()));
+      String name = String.valueOf(Factory.text(frame.own(frame.read(0), CApi::value_destroy)));
+      long bound = hold(new Bound(binder.bind(name, types)), frame);
+      frame.check(CApi.scalar_function_bind_set_bind_data(info, bound, frame.failure()));
+    }
+  }
+
+  private static void take(long info, long context) {
+    Bound bound =
+        held(
+            Bound.class,
+            (result, failure) -> CApi.scalar_function_exec_get_bind_data(info, result, failure));
+    int rows =
+        (int)
+            Frame.get(
+                (result, failure) ->
+                    CApi.scalar_function_exec_get_row_count(info, result, failure));
+    try (Chunk chunk = new Chunk(rows, column -> argument(info, column + 1), Factory.of(context))) {
+      bound.receiver().accept(chunk);
+    }
+    long answers =
+        Frame.get((result, failure) -> CApi.scalar_function_exec_get_result(info, result, failure));
+    new OutputVector(answers, rows).data(1).put(new byte[rows]);
+  }
+
+  private static long argument(long info, int index) {
+    return Frame.get(
+        (result, failure) -> CApi.scalar_function_exec_get_arg(info, index, result, failure));
+  }
+}
