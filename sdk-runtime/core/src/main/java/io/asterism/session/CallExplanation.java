@@ -4,18 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo;
-import io.asterism.api.TypeGroup;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.TaskInput;
+import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Result;
-import io.asterism.planner.plan.CallPlan;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.planner.plan.InputScan;
-import io.asterism.planner.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** What {@code EXPLAIN} says about calls: one row for each, after the engine's own plan. */
 final class CallExplanation {
   private final StringBuilder text = new StringBuilder();
-  private final CallTask task;
+  private final BoundTask task;
   private final boolean chained;
   private final @Nullable CallStatistics statistics;
 
@@ -51,25 +50,25 @@ final class CallExplanation {
   }
 
   private String write(int vworkers) {
-    CallPlan plan = task.plan();
-    FunctionDefinition function = plan.site().function();
+    TaskPlan plan = task.plan();
+    FunctionDefinition function = task.site().function();
     line(
         "",
         "function",
         function.factory() != null
             ? function.description()
-            : (plan.isPerKey() ? "exec_by over " : "")
+            : (plan.operator() instanceof Operator.PerKeyCall ? "exec_by over " : "")
                 + "%s (%s, %s %s)"
                     .formatted(
                         function.name(),
-                        plan.kind().label(),
+                        plan.operator().kind().label(),
                         function.bundle(),
                         function.version()));
     line("", "vworkers", vworkers);
-    for (int i = 0; i < task.scans().size(); i++) {
+    for (int i = 0; i < plan.inputs().size(); i++) {
       writeInput(i);
     }
-    line("", "columns used", names(plan.output(), task.outputs()));
+    line("", "columns used", names(plan.output(), plan.outputs()));
     if (plan.agreement().keepsKeysAndOrder()) {
       line("", "output keeps", "the input's keys and order");
     }
@@ -89,34 +88,20 @@ final class CallExplanation {
   }
 
   private void writeInput(int index) {
-    InputScan scan = task.scans().get(index);
-    InputSchema schema = scan.input().schema();
+    TaskInput input = task.plan().inputs().get(index);
+    InputSchema schema = input.schema();
     String keys = schema.keys().stream().map(InputInfo.PartitionKey::sql).collect(joining(", "));
     String distribution =
-        scan.input().isDimension()
-            ? "DIMENSION"
-            : "PARTITION BY " + (keys.isEmpty() ? "ANY" : keys);
+        input.isDimension() ? "DIMENSION" : "PARTITION BY " + (keys.isEmpty() ? "ANY" : keys);
     String order = schema.order().stream().map(CallExplanation::order).collect(joining(", "));
     String name = schema.alias().isEmpty() ? String.valueOf(index + 1) : schema.alias();
     line("", "input " + name, distribution + (order.isEmpty() ? "" : " ORDER BY " + order));
-    line("  ", "columns read", names(scan.input().columns(), scan.columns()));
-    if (scan.keysRead() != null) {
-      line(
-          "  ",
-          "keys read",
-          scan.keysRead()
-              .sql(
-                  key -> schema.keys().get(key).sql(),
-                  (key, text) ->
-                      TypeGroup.NUMBER.contains(schema.keyColumns().get(key).type())
-                          ? text
-                          : Quoting.string(text)));
+    line("  ", "columns read", names(input.columns(), input.scanned()));
+    if (!input.shortcut().isEmpty()) {
+      text.append("  ").append(input.shortcut()).append('\n');
     }
-    if (chained && !scan.input().isDimension()) {
+    if (chained && !input.isDimension()) {
       line("  ", "sorted", "already, by the call that it reads");
-    }
-    if (scan.folders() != null) {
-      line("  ", "folders", scan.folders().summary());
     }
     if (statistics != null) {
       line("  ", "rows in", statistics.rowsIn(index));

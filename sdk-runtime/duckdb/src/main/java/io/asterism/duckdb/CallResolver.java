@@ -3,6 +3,8 @@ package io.asterism.duckdb;
 import io.asterism.duckdb.capi.Expression;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.exec.aggregate.StageFactory;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.exec.plan.Operator;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.CallPlan;
@@ -153,8 +155,8 @@ final class CallResolver {
         // An interceptor records the rows in the order that the function gets them.
         InputQuery.of(task, collation, execution.interceptor() == null);
     Chain chain = chainOf(queries);
-    CallStatistics statistics = execution.addCall(task, chain != null, timesKeys);
-    boolean maps = call.site().function().factory() instanceof StageFactory stage && stage.isMap();
+    CallStatistics statistics = execution.addCall(task.bound(), chain != null, timesKeys);
+    boolean maps = call.operator() instanceof Operator.MapCall;
     List<Input> inputs = new ArrayList<>();
     long estimate = LEAST_ESTIMATE;
     for (InputQuery query : queries) {

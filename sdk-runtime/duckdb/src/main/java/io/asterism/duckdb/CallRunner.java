@@ -137,14 +137,14 @@ final class CallRunner implements AutoCloseable {
           use,
           interceptor == null
               ? runOf(use, inputs)
-              : interceptor.intercept(use.task(), inputs, rows -> runOf(use, rows)));
+              : interceptor.intercept(use.task().bound(), inputs, rows -> runOf(use, rows)));
     }
     return streams;
   }
 
   private CallRun runOf(CallResolver.Use use, List<BatchSource> inputs) {
     return new CallRun(
-        use.task(),
+        use.task().bound(),
         inputs,
         settings.vworkers(),
         settings.batchLimits(),

@@ -9,6 +9,7 @@ import io.asterism.data.BatchSource;
 import io.asterism.duckdb.transfer.RowFeed;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.InputPlan;
 import io.asterism.planner.plan.Query;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,7 +40,7 @@ final class EngineSort implements BatchSource {
             .collect(joining(", "));
     String order =
         input.ordering().sorts().stream()
-            .map(sort -> sort.sql(String.valueOf(sort.column() + 1)))
+            .map(sort -> InputPlan.orderSql(String.valueOf(sort.column() + 1), sort))
             .collect(joining(", "));
     Query query = Query.of("SELECT " + select + " FROM " + feed.sql() + " ORDER BY " + order);
     sorted =

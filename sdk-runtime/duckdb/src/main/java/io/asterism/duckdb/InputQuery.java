@@ -2,6 +2,7 @@ package io.asterism.duckdb;
 
 import io.asterism.api.SqlType;
 import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.exec.shuffle.Ordering;
 import io.asterism.planner.plan.CallTask;
 import io.asterism.planner.plan.FolderScan;
@@ -48,8 +49,8 @@ record InputQuery(
   private static InputQuery of(InputScan scan, String defaultCollation, boolean shuffled) {
     InputPlan input = scan.input();
     List<Integer> columns = new ArrayList<>(scan.columns());
-    List<InputPlan.Sort> order = new ArrayList<>();
-    for (InputPlan.Sort sort : shuffled ? input.order() : List.<InputPlan.Sort>of()) {
+    List<SortKey> order = new ArrayList<>();
+    for (SortKey sort : shuffled ? input.order() : List.<SortKey>of()) {
       if (!columns.contains(sort.column())) {
         columns.add(sort.column());
       }
@@ -103,7 +104,7 @@ record InputQuery(
     if (!input.single()) {
       keys.forEach(key -> order.add((key + 1) + " ASC NULLS LAST"));
     }
-    input.order().forEach(sort -> order.add(sort.sql()));
+    input.order().forEach(sort -> order.add(InputPlan.orderSql(sort)));
     return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
   }
 }

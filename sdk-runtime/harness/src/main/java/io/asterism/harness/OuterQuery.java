@@ -104,8 +104,8 @@ final class OuterQuery {
           RunningCall real = runtime.apply(inputs);
           boolean ours =
               places.getAndIncrement() == place
-                  && task.plan().site().function().name().equals(call.function().name())
-                  && task.outputs().equals(call.task().outputs());
+                  && task.site().function().name().equals(call.function().name())
+                  && task.plan().outputs().equals(call.task().plan().outputs());
           return ours
               ? new StandIn(
                   BatchSource.of(output.isEmpty() ? output : List.of(Batch.concat(output))), real)

@@ -7,9 +7,9 @@ import io.asterism.data.Values;
 import io.asterism.error.QueryException;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.plan.TaskInput;
 import io.asterism.exec.rows.Keys;
 import io.asterism.exec.run.Execution;
-import io.asterism.planner.plan.InputScan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +27,7 @@ final class RecordedInput {
     static final Range EMPTY = new Range(0, 0);
   }
 
-  private final InputScan scan;
+  private final TaskInput scan;
   private final Column[] columns;
   private final Column[] keys;
   private final int size;
@@ -35,13 +35,13 @@ final class RecordedInput {
   private final List<Range> interchangeable = new ArrayList<>();
 
   RecordedInput(Recording call, int index, boolean shufflesTies) {
-    scan = call.task().scans().get(index);
+    scan = call.task().plan().inputs().get(index);
     List<Batch> batches = call.inputs().get(index);
     Batch whole = batches.isEmpty() ? new Batch(new Column[0], 0, 0) : Batch.concat(batches);
     size = whole.size();
     columns =
         IntStream.range(0, whole.columnCount()).mapToObj(whole::column).toArray(Column[]::new);
-    keys = Keys.of(whole, size == 0 ? 0 : scan.input().keys().size());
+    keys = Keys.of(whole, size == 0 ? 0 : scan.keys().size());
     for (int from = 0; from < size; ) {
       int to = Keys.firstAfter(keys, from, keys, from + 1, size);
       partitions.add(new Range(from, to));
@@ -50,7 +50,7 @@ final class RecordedInput {
     }
     // A function that demands an order has done its part: ties are the query's own choice.
     if (!shufflesTies
-        && !scan.input().order().isEmpty()
+        && !scan.order().isEmpty()
         && !interchangeable.isEmpty()
         && demandsOrder(call, index)) {
       interchangeable.clear();
@@ -70,14 +70,14 @@ final class RecordedInput {
   }
 
   private boolean tie(int a, int b) {
-    return scan.input().order().stream()
-        .map(sort -> columns[scan.columns().indexOf(sort.column())])
+    return scan.order().stream()
+        .map(sort -> columns[scan.scanned().indexOf(sort.column())])
         .allMatch(column -> Objects.deepEquals(Values.get(column, a), Values.get(column, b)));
   }
 
   /** Says whether the function would refuse the call if this input had no ORDER BY. */
   private static boolean demandsOrder(Recording call, int index) {
-    CallSite site = call.task().plan().site();
+    CallSite site = call.task().site();
     List<InputSchema> inputs = new ArrayList<>(site.inputs());
     InputSchema input = inputs.get(index);
     inputs.set(
@@ -89,19 +89,9 @@ final class RecordedInput {
             input.columns(),
             input.keys(),
             input.keyColumns(),
-            List.of(),
-            input.expressionTypes()));
+            List.of()));
     try {
-      var unused =
-          new CallSite(
-                  site.function(),
-                  site.position(),
-                  inputs,
-                  site.clauses(),
-                  site.defaultCollation(),
-                  site.catalog(),
-                  warning -> {})
-              .negotiate(new Execution());
+      var unused = site.withInputs(inputs).withWarningsTo(warning -> {}).negotiate(new Execution());
       return false;
     } catch (QueryException refused) {
       return true;
@@ -109,7 +99,7 @@ final class RecordedInput {
   }
 
   boolean isDimension() {
-    return scan.input().isDimension();
+    return scan.isDimension();
   }
 
   int mostUnordered() {

@@ -2,16 +2,14 @@ package io.asterism.harness;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
-import io.asterism.exec.aggregate.StageFactory;
-import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.plan.Operator;
 import io.asterism.exec.run.CallInterceptor;
 import io.asterism.exec.run.RunningCall;
-import io.asterism.planner.plan.CallTask;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +22,9 @@ final class Recorder implements CallInterceptor {
 
   @Override
   public RunningCall intercept(
-      CallTask task, List<BatchSource> inputs, Function<List<BatchSource>, RunningCall> runtime) {
+      BoundTask task, List<BatchSource> inputs, Function<List<BatchSource>, RunningCall> runtime) {
     int place = places++;
-    if (task.plan().site().function().factory() instanceof StageFactory stage && !stage.isMap()) {
+    if (task.plan().operator() instanceof Operator.ReduceCall) {
       // Its rows are states that may well vary. The laws are checked on the map stage's rows.
       return runtime.apply(inputs);
     }
@@ -52,26 +50,19 @@ final class Recorder implements CallInterceptor {
   List<String> tooLarge() {
     return calls.values().stream()
         .filter(call -> call.started && call.recording == null)
-        .map(call -> call.task.plan().site().function())
-        .flatMap(
-            function ->
-                function.factory() instanceof StageFactory stage
-                    ? stage.aggregation().aggregates().stream()
-                        .map(each -> each.use().site().function())
-                    : Stream.of(function))
-        .map(FunctionDefinition::name)
+        .flatMap(call -> call.task.plan().operator().functions().stream())
         .toList();
   }
 
   private static final class RecordedCall implements RunningCall {
-    private final CallTask task;
+    private final BoundTask task;
     private final List<ReadAhead> inputs;
     private final ReadAhead output;
     private volatile boolean started;
     private volatile @Nullable Recording recording;
 
     RecordedCall(
-        CallTask task,
+        BoundTask task,
         List<BatchSource> sources,
         Function<List<BatchSource>, RunningCall> runtime) {
       this.task = task;

@@ -7,24 +7,22 @@ import io.asterism.duckdb.transfer.DuckTypes;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.planner.plan.InputScan;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.plan.TaskInput;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** All that went into one call and came out of it. */
-record Recording(CallTask task, List<List<Batch>> inputs, List<Batch> output) {
+record Recording(BoundTask task, List<List<Batch>> inputs, List<Batch> output) {
   Recording withCatalog(FunctionCatalog catalog) {
     return new Recording(
-        new CallTask(task.plan().withCatalog(catalog), task.outputs(), task.scans()),
-        inputs,
-        output);
+        new BoundTask(task.plan(), task.site().withCatalog(catalog)), inputs, output);
   }
 
   FunctionDefinition function() {
-    return task.plan().site().function();
+    return task.site().function();
   }
 
   boolean isDrainable() {
@@ -46,7 +44,9 @@ record Recording(CallTask task, List<List<Batch>> inputs, List<Batch> output) {
   /** Returns output of this call as a table of the columns that the query uses. */
   Table table(List<Batch> batches) {
     return new Table(
-        task.outputs().stream().map(task.plan().output()::get).toList(), batches, ZoneOffset.UTC);
+        task.plan().outputs().stream().map(task.plan().output()::get).toList(),
+        batches,
+        ZoneOffset.UTC);
   }
 
   /** Returns how much adding the inputs in another order may change a result. */
@@ -55,9 +55,9 @@ record Recording(CallTask task, List<List<Batch>> inputs, List<Batch> output) {
     ToDoubleFunction<Number> unit = number -> unitOf(number, givesReals);
     double noise = 0;
     for (int i = 0; i < inputs.size(); i++) {
-      InputScan scan = task.scans().get(i);
-      for (int column : scan.input().readable()) {
-        int slot = scan.columns().indexOf(column);
+      TaskInput input = task.plan().inputs().get(i);
+      for (int column : input.readable()) {
+        int slot = input.scanned().indexOf(column);
         for (Batch batch : inputs.get(i)) {
           for (int row = batch.from(); row < batch.to(); row++) {
             noise += Tolerance.lastPlace(Values.get(batch.column(slot), row), unit);

@@ -146,7 +146,7 @@ final class Replay {
         }
       }
       if (failure != null) {
-        throw call.task().plan().site().failure(failure, "");
+        throw call.task().site().failure(failure, "");
       }
       return output;
     }

@@ -7,9 +7,11 @@ import io.asterism.api.Nondeterministic;
 import io.asterism.data.Batch;
 import io.asterism.error.QueryException;
 import io.asterism.exec.aggregate.Aggregation;
-import io.asterism.exec.aggregate.StageFactory;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.run.Binder;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,8 +80,11 @@ final class Reruns {
           .recordings()
           .forEach(
               (place, call) -> {
-                if (call.function().factory() instanceof StageFactory stage) {
-                  checkLaws(stage.aggregation(), call.inputs().get(0), catalog);
+                if (call.task().plan().operator() instanceof Operator.Stage stage) {
+                  CallSite site = call.task().site();
+                  Binder binder =
+                      new Binder(site.catalog(), site.defaultCollation(), warning -> {}, 0);
+                  checkLaws(binder.aggregation(stage.aggregation()), call.inputs().get(0), catalog);
                 } else if (isDeterministic(call.function())) {
                   calls.put(place, call.withCatalog(catalog));
                 }

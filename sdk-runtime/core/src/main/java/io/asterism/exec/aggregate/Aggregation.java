@@ -1,11 +1,15 @@
 package io.asterism.exec.aggregate;
 
+import static java.util.stream.Collectors.joining;
+
 import io.asterism.api.ColumnDefinition;
 import io.asterism.data.Batch;
 import io.asterism.data.Column;
 import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.contract.ColumnNames;
+import io.asterism.exec.plan.Operator;
 import io.asterism.exec.rows.RowWindow;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +45,31 @@ public record Aggregation(
           new AggregateSite(use.site().withCatalog(catalog), use.argumentTypes(), use.literals());
       return new Aggregate(moved, terms, arguments, filter);
     }
+  }
+
+  /** Returns the function that runs one of the two stages. */
+  public FunctionDefinition functionOf(Operator.Stage stage) {
+    String names =
+        aggregates.stream()
+            .map(each -> each.use().site().function())
+            .map(
+                each ->
+                    "%s (aggregate, %s %s)".formatted(each.name(), each.bundle(), each.version()))
+            .distinct()
+            .collect(joining(", "));
+    return stage instanceof Operator.ReduceCall reduce
+        ? FunctionDefinition.ofFactory(
+            "reduce",
+            "reduce stage of " + names,
+            stage.kind(),
+            ReduceStage.class,
+            contract -> new ReduceStage(contract, this, reduce.cumulative()))
+        : FunctionDefinition.ofFactory(
+            "map",
+            "map stage of " + names,
+            stage.kind(),
+            MapStage.class,
+            contract -> new MapStage(contract, this));
   }
 
   /** Returns the output of the map stage. */

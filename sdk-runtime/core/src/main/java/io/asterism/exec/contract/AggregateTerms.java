@@ -9,10 +9,6 @@ import io.asterism.api.IllegalUsageException;
 import io.asterism.api.InputInfo;
 import io.asterism.api.SqlType;
 import io.asterism.api.TypeGroup;
-import io.asterism.planner.sql.Call;
-import io.asterism.planner.sql.Quoting;
-import io.asterism.planner.sql.Token;
-import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -80,8 +76,7 @@ final class AggregateTerms extends OpenContract implements AggregateContract {
         use.literals()
             .get(argument)
             .orElseThrow(() -> new IllegalUsageException(name + " must be a literal"));
-    Token literal = new Token(Token.Kind.STRING, Quoting.string(value), value, "", site.position());
-    return new Clause(name, new Call.Clause(literal, new Tokens(List.of(literal))), this);
+    return new Clause(name, WrittenClause.ofText(name, value, site.position()), this);
   }
 
   @Override

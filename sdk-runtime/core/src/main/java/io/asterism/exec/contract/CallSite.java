@@ -3,29 +3,35 @@ package io.asterism.exec.contract;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.IllegalUsageException;
+import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
-import io.asterism.planner.sql.Call;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** One call with its inputs described: all that is needed to construct its function. */
+/**
+ * One call with its inputs described: all that is needed to construct its function.
+ *
+ * @param expressionTypes gives the type of a SQL expression over the input with a given index
+ */
 public record CallSite(
     FunctionDefinition function,
     int position,
     List<InputSchema> inputs,
-    List<Call.Clause> clauses,
+    List<WrittenClause> clauses,
     String defaultCollation,
     FunctionCatalog catalog,
-    Consumer<String> warnings) {
+    Consumer<String> warnings,
+    BiFunction<Integer, String, SqlType> expressionTypes) {
   private static final long MILLIS_BETWEEN_CHECKS = 50;
 
   /** Whoever decides how long a function's threads may run. */
@@ -44,7 +50,7 @@ public record CallSite(
       FunctionDefinition function,
       int position,
       List<InputSchema> inputs,
-      List<Call.Clause> clauses,
+      List<WrittenClause> clauses,
       String defaultCollation,
       FunctionCatalog catalog,
       Consumer<String> warnings) {
@@ -55,7 +61,10 @@ public record CallSite(
         clauses,
         defaultCollation,
         catalog,
-        message -> warnings.accept(function.name() + ": " + message));
+        message -> warnings.accept(function.name() + ": " + message),
+        (input, sql) -> {
+          throw new IllegalStateException("this call can add no expressions");
+        });
   }
 
   /** Constructs the function only to learn what it asks for. */
@@ -106,11 +115,23 @@ public record CallSite(
   }
 
   public CallSite withWarningsTo(Consumer<String> receiver) {
-    return new CallSite(function, position, inputs, clauses, defaultCollation, catalog, receiver);
+    return new CallSite(
+        function, position, inputs, clauses, defaultCollation, catalog, receiver, expressionTypes);
   }
 
   public CallSite withCatalog(FunctionCatalog other) {
-    return new CallSite(function, position, inputs, clauses, defaultCollation, other, warnings);
+    return new CallSite(
+        function, position, inputs, clauses, defaultCollation, other, warnings, expressionTypes);
+  }
+
+  public CallSite withInputs(List<InputSchema> others) {
+    return new CallSite(
+        function, position, others, clauses, defaultCollation, catalog, warnings, expressionTypes);
+  }
+
+  public CallSite withExpressionTypes(BiFunction<Integer, String, SqlType> types) {
+    return new CallSite(
+        function, position, inputs, clauses, defaultCollation, catalog, warnings, types);
   }
 
   public QueryException error(SqlState state, String problem, int at) {

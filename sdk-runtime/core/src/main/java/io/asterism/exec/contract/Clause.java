@@ -7,16 +7,10 @@ import io.asterism.api.SqlFragment;
 import io.asterism.api.TypeGroup;
 import io.asterism.data.ValueText;
 import io.asterism.loader.SqlNames;
-import io.asterism.planner.sql.Call;
-import io.asterism.planner.sql.Quoting;
-import io.asterism.planner.sql.Span;
-import io.asterism.planner.sql.Token;
-import io.asterism.planner.sql.Tokens;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -28,10 +22,10 @@ final class Clause implements ArgumentClause {
   private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
 
   private final String name;
-  private final Call.@Nullable Clause written;
+  private final @Nullable WrittenClause written;
   private final OpenContract contract;
 
-  Clause(String name, Call.@Nullable Clause written, OpenContract contract) {
+  Clause(String name, @Nullable WrittenClause written, OpenContract contract) {
     this.name = name;
     this.written = written;
     this.contract = contract;
@@ -42,38 +36,34 @@ final class Clause implements ArgumentClause {
     return written != null;
   }
 
-  private Call.Clause written() {
+  private Fragment content() {
     if (written == null) {
       throw contract.missing(name);
     }
-    return written;
-  }
-
-  private Tokens content() {
-    return written().content();
+    return new Fragment(written);
   }
 
   @Override
   public List<String> getValues() {
-    Tokens tokens = content();
-    return tokens.splitAtCommas(tokens.all()).stream().map(span -> literal(tokens, span)).toList();
+    return content().items().stream()
+        .map(item -> item.getLiteral().orElseThrow(() -> notLiteral(item)))
+        .toList();
   }
 
-  private String literal(Tokens tokens, Span span) {
-    Token first = tokens.get(span.from());
-    Optional<String> literal = new Fragment(written(), span).getLiteral();
-    if (literal.isPresent()) {
-      return literal.get();
-    }
+  private UsageError notLiteral(Fragment item) {
     String problem =
-        span.isEmpty()
+        item.size() == 0
             ? "has an empty value"
-            : first.kind() == Token.Kind.WORD && first.folded().equals("null")
+            : item.startsWith("NULL")
                 ? "cannot be NULL"
-                : span.size() == 1 && first.isName()
-                    ? "takes literals; write " + Quoting.string(first.value()) + " in single quotes"
-                    : "takes literals, not the expression " + tokens.text(span);
-    throw new UsageError(name + " " + problem, first.position());
+                : item.getName()
+                    .map(
+                        bare ->
+                            "takes literals; write "
+                                + WrittenClause.quoted(bare)
+                                + " in single quotes")
+                    .orElse("takes literals, not the expression " + item.getText());
+    return new UsageError(name + " " + problem, item.position());
   }
 
   @Override
@@ -136,8 +126,7 @@ final class Clause implements ArgumentClause {
 
   @Override
   public <E extends Enum<E>> E getEnum(Class<E> type) {
-    boolean bare = content().size() == 1 && content().get(0).isName();
-    String text = bare ? content().get(0).value() : getSingleValue();
+    String text = content().getName().orElseGet(this::getSingleValue);
     List<E> constants = List.of(type.getEnumConstants());
     return constants.stream()
         .filter(constant -> SqlNames.key(constant.name()).equals(SqlNames.key(text)))
@@ -186,13 +175,13 @@ final class Clause implements ArgumentClause {
     try {
       return lookUp.get();
     } catch (IllegalUsageException e) {
-      throw new UsageError("in " + name + ", " + e.getMessage(), content().get(0).position());
+      throw new UsageError("in " + name + ", " + e.getMessage(), content().position());
     }
   }
 
   @Override
   public SqlFragment getSql() {
-    return new Fragment(written(), content().all());
+    return content();
   }
 
   @Override
@@ -200,6 +189,6 @@ final class Clause implements ArgumentClause {
     String message = name + " " + problem;
     return written == null
         ? new IllegalUsageException(message)
-        : new UsageError(message, written.name().position());
+        : new UsageError(message, written.position());
   }
 }

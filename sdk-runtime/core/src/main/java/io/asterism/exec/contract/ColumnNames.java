@@ -19,6 +19,11 @@ public final class ColumnNames {
 
   private ColumnNames() {}
 
+  /** Returns a name in double quotes, which make a name in a call's SQL on every engine. */
+  public static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
   /** Returns the column with this name, or else with it in another case, or else -1. */
   public static int indexOf(List<ColumnDefinition> columns, String name) {
     int found = -1;

@@ -13,7 +13,6 @@ import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
 import io.asterism.loader.AsterFunctions;
 import io.asterism.loader.SqlNames;
-import io.asterism.planner.sql.Call;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,19 +29,21 @@ import org.jspecify.annotations.Nullable;
 /** The contract that one instance of a function is constructed with. */
 public final class Contract extends OpenContract implements RuntimeContract {
   private final List<Input> inputs = new ArrayList<>();
-  private final Map<String, Call.Clause> clauses = new LinkedHashMap<>();
+  private final Map<String, WrittenClause> clauses = new LinkedHashMap<>();
   private final Map<String, String> askedNames = new LinkedHashMap<>();
   private @Nullable OutputInfo output;
 
   Contract(CallSite site, boolean executing) {
     super(site, executing);
-    site.inputs().forEach(schema -> inputs.add(new Input(schema, this)));
-    for (Call.Clause clause : site.clauses()) {
-      if (clauses.put(SqlNames.key(clause.name().value()), clause) != null) {
+    for (int i = 0; i < site.inputs().size(); i++) {
+      inputs.add(new Input(i, this));
+    }
+    for (WrittenClause clause : site.clauses()) {
+      if (clauses.put(SqlNames.key(clause.name()), clause) != null) {
         throw site.error(
             SqlState.BAD_USAGE,
-            "the clause " + clause.name().value() + " is given twice",
-            clause.name().position());
+            "the clause " + clause.name() + " is given twice",
+            clause.position());
       }
     }
   }
@@ -110,14 +111,14 @@ public final class Contract extends OpenContract implements RuntimeContract {
 
   @Override
   public ArgumentClause useArgumentClause(String name, String... otherNames) {
-    Call.Clause found = null;
+    WrittenClause found = null;
     for (String each : Stream.concat(Stream.of(name), Stream.of(otherNames)).toList()) {
       askedNames.put(SqlNames.key(each), each);
-      Call.Clause clause = clauses.get(SqlNames.key(each));
+      WrittenClause clause = clauses.get(SqlNames.key(each));
       if (clause != null && found != null && !clause.equals(found)) {
         throw new UsageError(
             "the clause %s is given twice: %s is another name for it".formatted(name, each),
-            clause.name().position());
+            clause.position());
       }
       found = clause == null ? found : clause;
     }
@@ -129,22 +130,22 @@ public final class Contract extends OpenContract implements RuntimeContract {
    */
   @Override
   UsageError missing(String name) {
-    List<Call.Clause> unused = unusedClauses();
-    List<String> names = unused.stream().map(clause -> clause.name().value()).toList();
+    List<WrittenClause> unused = unusedClauses();
+    List<String> names = unused.stream().map(WrittenClause::name).toList();
     return Spelling.nearest(name, names)
         .map(near -> unknown(unused.get(names.indexOf(near)), List.of(name)))
         .orElseGet(() -> new UsageError("the clause " + name + " is required", site.position()));
   }
 
-  private List<Call.Clause> unusedClauses() {
+  private List<WrittenClause> unusedClauses() {
     return clauses.entrySet().stream()
         .filter(entry -> !askedNames.containsKey(entry.getKey()))
         .map(Map.Entry::getValue)
         .toList();
   }
 
-  private static UsageError unknown(Call.Clause clause, List<String> known) {
-    String name = clause.name().value();
+  private static UsageError unknown(WrittenClause clause, List<String> known) {
+    String name = clause.name();
     List<String> others =
         known.stream().filter(each -> !SqlNames.key(each).equals(SqlNames.key(name))).toList();
     String hint = Spelling.suggest(name, others);
@@ -152,7 +153,7 @@ public final class Contract extends OpenContract implements RuntimeContract {
       hint = others.isEmpty() ? "" : " It uses " + String.join(", ", others) + ".";
     }
     return new UsageError(
-        "the function does not use a clause " + name + "." + hint, clause.name().position());
+        "the function does not use a clause " + name + "." + hint, clause.position());
   }
 
   @Override
@@ -182,7 +183,7 @@ public final class Contract extends OpenContract implements RuntimeContract {
   @Override
   void checkFinished() {
     super.checkFinished();
-    for (Call.Clause unused : unusedClauses()) {
+    for (WrittenClause unused : unusedClauses()) {
       throw unknown(unused, askedNames.values().stream().distinct().toList());
     }
   }

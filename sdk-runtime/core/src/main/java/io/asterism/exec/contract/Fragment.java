@@ -1,30 +1,37 @@
 package io.asterism.exec.contract;
 
+import static java.util.stream.Collectors.joining;
+
 import io.asterism.api.IllegalUsageException;
 import io.asterism.api.SqlFragment;
-import io.asterism.planner.sql.Call;
-import io.asterism.planner.sql.Span;
-import io.asterism.planner.sql.Token;
-import io.asterism.planner.sql.Token.Kind;
-import io.asterism.planner.sql.Tokens;
+import io.asterism.exec.contract.WrittenClause.Kind;
+import io.asterism.exec.contract.WrittenClause.Piece;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Some of the tokens of a clause. */
+/** Some adjacent pieces of a clause. */
 final class Fragment implements SqlFragment {
-  private final Call.Clause clause;
-  private final Tokens tokens;
-  private final Span span;
+  private final WrittenClause clause;
+  private final int from;
+  private final int to;
+  private final List<Piece> pieces;
 
-  /** The token at which each part starts. */
+  /** The index in the clause at which each part starts. */
   private final int[] starts;
 
-  Fragment(Call.Clause clause, Span span) {
+  Fragment(WrittenClause clause) {
+    this(clause, 0, clause.pieces().size());
+  }
+
+  private Fragment(WrittenClause clause, int from, int to) {
     this.clause = clause;
-    this.span = span;
-    tokens = clause.content();
-    starts = IntStream.iterate(span.from(), at -> at < span.to(), tokens::skip).toArray();
+    this.from = from;
+    this.to = to;
+    pieces = clause.pieces().subList(from, to);
+    starts = IntStream.iterate(from, at -> at < to, at -> clause.pieces().get(at).next()).toArray();
   }
 
   @Override
@@ -33,64 +40,88 @@ final class Fragment implements SqlFragment {
   }
 
   @Override
-  public SqlFragment slice(int from, int to) {
-    return new Fragment(clause, new Span(start(from), start(Math.max(from, to))));
+  public Fragment slice(int from, int to) {
+    return new Fragment(clause, start(from), start(Math.max(from, to)));
   }
 
   private int start(int part) {
-    return part <= 0 ? span.from() : part < starts.length ? starts[part] : span.to();
+    return part <= 0 ? from : part < starts.length ? starts[part] : to;
   }
 
   @Override
   public List<SqlFragment> splitAtCommas() {
-    return tokens.splitAtCommas(span).stream()
-        .<SqlFragment>map(item -> new Fragment(clause, item))
-        .toList();
+    return List.copyOf(items());
   }
 
-  private Token first() {
-    return tokens.get(span.from());
+  /** Returns what the commas outside brackets separate. An empty fragment has no items. */
+  List<Fragment> items() {
+    List<Fragment> items = new ArrayList<>();
+    int first = 0;
+    for (int part = 0; size() > 0 && part <= size(); part++) {
+      if (part == size() || matches(clause.pieces().get(starts[part]), ",")) {
+        items.add(slice(first, part));
+        first = part + 1;
+      }
+    }
+    return items;
+  }
+
+  private static boolean matches(Piece piece, String keywordOrSymbol) {
+    return (piece.kind() == Kind.WORD || piece.kind() == Kind.SYMBOL)
+        && piece.text().equalsIgnoreCase(keywordOrSymbol);
+  }
+
+  boolean startsWith(String keywordOrSymbol) {
+    return !pieces.isEmpty() && matches(pieces.get(0), keywordOrSymbol);
   }
 
   @Override
   public boolean is(String keywordOrSymbol) {
-    return span.size() == 1 && first().is(keywordOrSymbol);
+    return pieces.size() == 1 && startsWith(keywordOrSymbol);
+  }
+
+  private Optional<String> valueIfOnly(Kind kind) {
+    return pieces.size() == 1 && pieces.get(0).kind() == kind
+        ? Optional.of(pieces.get(0).value())
+        : Optional.empty();
   }
 
   @Override
   public Optional<String> getName() {
-    return span.size() == 1 && first().isName() ? Optional.of(first().value()) : Optional.empty();
+    return valueIfOnly(Kind.WORD).or(() -> valueIfOnly(Kind.QUOTED_NAME));
   }
 
   @Override
   public Optional<String> getLiteral() {
-    Token first = first();
-    Token last = tokens.get(span.to() - 1);
-    boolean signed = span.size() == 2 && (first.is("-") || first.is("+"));
-    if ((signed || span.size() == 1) && last.kind() == Kind.NUMBER) {
-      return Optional.of((first.is("-") ? "-" : "") + last.text().replace("_", ""));
-    } else if (span.size() == 1
-        && (first.kind() == Kind.STRING || first.kind() == Kind.BOUND_VALUE)) {
-      return Optional.of(first.value());
+    int signs = startsWith("-") || startsWith("+") ? 1 : 0;
+    if (pieces.size() == signs + 1 && pieces.get(signs).kind() == Kind.NUMBER) {
+      return Optional.of((startsWith("-") ? "-" : "") + pieces.get(signs).text().replace("_", ""));
     }
-    return is("TRUE") || is("FALSE") ? Optional.of(first.folded()) : Optional.empty();
+    return is("TRUE") || is("FALSE")
+        ? Optional.of(getText().toLowerCase(Locale.ROOT))
+        : valueIfOnly(Kind.TEXT);
   }
 
   @Override
   public Optional<SqlFragment> getInside() {
-    return size() == 1 && first().is("(")
-        ? Optional.of(new Fragment(clause, tokens.inside(span.from())))
+    return size() == 1 && startsWith("(")
+        ? Optional.of(new Fragment(clause, from + 1, pieces.get(0).next() - 1))
         : Optional.empty();
   }
 
   @Override
   public String getText() {
-    return tokens.text(span);
+    return pieces.stream().map(piece -> piece.gap() + piece.text()).collect(joining()).strip();
+  }
+
+  /** Returns where an error about this fragment points in the user's text. */
+  int position() {
+    List<Piece> all = clause.pieces();
+    return all.isEmpty() ? clause.position() : all.get(Math.min(from, all.size() - 1)).position();
   }
 
   @Override
   public IllegalUsageException invalid(String problem) {
-    Token place = tokens.size() == 0 ? clause.name() : first();
-    return new UsageError("in " + clause.name().value() + ", " + problem, place.position());
+    return new UsageError("in " + clause.name() + ", " + problem, position());
   }
 }

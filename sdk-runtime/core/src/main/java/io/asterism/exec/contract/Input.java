@@ -12,7 +12,6 @@ import io.asterism.api.TypeGroup;
 import io.asterism.error.QueryException;
 import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
-import io.asterism.planner.sql.Quoting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,13 +25,15 @@ import org.jspecify.annotations.Nullable;
 final class Input implements InputInfo {
   private static final int MOST_NAMES_LISTED = 20;
 
+  private final int index;
   private final InputSchema schema;
   private final Contract contract;
   private final List<String> expressions = new ArrayList<>();
   private @Nullable Set<Integer> needed;
 
-  Input(InputSchema schema, Contract contract) {
-    this.schema = schema;
+  Input(int index, Contract contract) {
+    this.index = index;
+    schema = contract.site.inputs().get(index);
     this.contract = contract;
   }
 
@@ -79,7 +80,7 @@ final class Input implements InputInfo {
     int own = schema.columns().size();
     return column < own
         ? schema.columns().get(column).type()
-        : schema.expressionTypes().apply(expressions.get(column - own));
+        : contract.site.expressionTypes().apply(index, expressions.get(column - own));
   }
 
   @Override
@@ -168,7 +169,7 @@ final class Input implements InputInfo {
       return;
     }
     try {
-      requireType(origin.getText(), schema.expressionTypes().apply(sql), accepted);
+      requireType(origin.getText(), contract.site.expressionTypes().apply(index, sql), accepted);
     } catch (IllegalUsageException e) {
       throw origin.invalid(String.valueOf(e.getMessage()));
     } catch (QueryException e) {
@@ -178,7 +179,7 @@ final class Input implements InputInfo {
 
   @Override
   public String getColumnSql(int column) {
-    return Quoting.name(schema.columns().get(column).name());
+    return ColumnNames.quoted(schema.columns().get(column).name());
   }
 
   Agreement.Reads reads() {

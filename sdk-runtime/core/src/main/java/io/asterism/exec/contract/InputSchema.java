@@ -4,15 +4,13 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo.Distribution;
 import io.asterism.api.InputInfo.OrderKey;
 import io.asterism.api.InputInfo.PartitionKey;
-import io.asterism.api.SqlType;
+import java.io.Serializable;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * What a function is told about one input.
  *
  * @param position where the input is in the user's text
- * @param expressionTypes gives the type of a SQL expression over the input
  */
 public record InputSchema(
     String alias,
@@ -21,8 +19,8 @@ public record InputSchema(
     List<ColumnDefinition> columns,
     List<PartitionKey> keys,
     List<ColumnDefinition> keyColumns,
-    List<OrderKey> order,
-    Function<String, SqlType> expressionTypes) {
+    List<OrderKey> order)
+    implements Serializable {
 
   /** Returns words for a message. */
   public String label() {

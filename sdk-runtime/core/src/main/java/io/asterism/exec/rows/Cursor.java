@@ -8,7 +8,7 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
-import io.asterism.planner.plan.InputScan;
+import io.asterism.exec.plan.TaskInput;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +42,13 @@ final class Cursor extends ColumnRow implements BatchIterator {
 
   private long rowsInPartition;
 
-  Cursor(InputScan scan, RowShape shape, RowShape keyShape, Signal signal, Runnable attend) {
+  Cursor(TaskInput input, RowShape shape, RowShape keyShape, Signal signal, Runnable attend) {
     super(shape, new Frame(shape, new Column[0]));
     batchFrame = frame;
     this.keyShape = keyShape;
     this.signal = signal;
     this.attend = attend;
-    keySlots = scan.input().keys().stream().mapToInt(scan.columns()::indexOf).toArray();
+    keySlots = input.keys().stream().mapToInt(input.scanned()::indexOf).toArray();
     keyValues = new Frame(keyShape, new Column[0]);
   }
 

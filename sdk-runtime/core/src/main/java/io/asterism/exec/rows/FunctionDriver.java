@@ -19,9 +19,11 @@ import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.contract.Contract;
 import io.asterism.exec.contract.FunctionInstance;
 import io.asterism.exec.contract.Misuse;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.TaskInput;
+import io.asterism.exec.plan.TaskPlan;
 import io.asterism.loader.FunctionKind;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.planner.plan.InputPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -57,7 +59,7 @@ public final class FunctionDriver implements AutoCloseable {
    * @param dimensions the rows of each dimension input, by its index in the call
    */
   public FunctionDriver(
-      CallTask task,
+      BoundTask task,
       Map<Integer, Spool> dimensions,
       BatchLimits limits,
       Signal signal,
@@ -66,21 +68,22 @@ public final class FunctionDriver implements AutoCloseable {
     this.dimensions = dimensions;
     this.signal = signal;
     this.statistics = statistics;
-    site = task.plan().site();
-    kind = task.plan().kind();
-    InputPlan first =
-        task.plan().inputs().stream().filter(each -> !each.isDimension()).findFirst().orElseThrow();
+    TaskPlan plan = task.plan();
+    site = task.site();
+    kind = plan.operator().kind();
+    TaskInput first =
+        plan.inputs().stream().filter(each -> !each.isDimension()).findFirst().orElseThrow();
     key = new PartitionKey(RowShape.ofAll("the partition key", first.schema().keyColumns()));
     cursors =
-        task.scans().stream()
-            .map(scan -> new Cursor(scan, RowShape.of(scan), key.shape, signal, this::attend))
+        plan.inputs().stream()
+            .map(input -> new Cursor(input, RowShape.of(input), key.shape, signal, this::attend))
             .toArray(Cursor[]::new);
     partitioned =
         IntStream.range(0, cursors.length)
             .filter(i -> !dimensions.containsKey(i))
             .mapToObj(i -> cursors[i])
             .toArray(Cursor[]::new);
-    agreement = task.plan().agreement();
+    agreement = plan.agreement();
     Consumer<Batch> counted =
         batch -> {
           long start = System.nanoTime();
@@ -88,11 +91,14 @@ public final class FunctionDriver implements AutoCloseable {
           sink.accept(batch);
           waitedNanos += System.nanoTime() - start;
         };
-    keyed = task.plan().isPerKey() ? new KeyedResults(task, limits, counted) : null;
+    keyed =
+        plan.operator() instanceof Operator.PerKeyCall
+            ? new KeyedResults(plan, limits, counted)
+            : null;
     emitter =
         new Emitter(
             agreement,
-            task.plan().functionColumns(task.outputs()),
+            plan.functionColumns(),
             agreement.source() < 0 ? null : cursors[agreement.source()],
             limits,
             signal,

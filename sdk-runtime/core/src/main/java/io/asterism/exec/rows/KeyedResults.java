@@ -9,8 +9,8 @@ import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
 import io.asterism.data.Spool;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.planner.plan.ExecByCall;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.TaskPlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,13 +43,13 @@ final class KeyedResults implements AutoCloseable {
   /** The size of the batches of keys that only the outcomes still keep on the heap. */
   private long keyBytes;
 
-  KeyedResults(CallTask task, BatchLimits limits, Consumer<Batch> sink) {
+  KeyedResults(TaskPlan plan, BatchLimits limits, Consumer<Batch> sink) {
     this.limits = limits;
     this.sink = sink;
-    outputs = task.outputs();
-    List<ColumnDefinition> output = task.plan().output();
-    keyCount = task.scans().get(0).input().keys().size();
-    statusAt = output.size() - ExecByCall.STATUS_COLUMNS.size();
+    outputs = plan.outputs();
+    List<ColumnDefinition> output = plan.output();
+    keyCount = plan.operator().leadingKeys().size();
+    statusAt = output.size() - Operator.PerKeyCall.STATUS_COLUMNS.size();
     columns = outputs.stream().map(i -> new Column(output.get(i).type(), 0)).toArray(Column[]::new);
     held = new Spool(limits);
   }

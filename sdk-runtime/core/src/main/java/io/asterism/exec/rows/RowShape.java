@@ -1,8 +1,7 @@
 package io.asterism.exec.rows;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.planner.plan.InputPlan;
-import io.asterism.planner.plan.InputScan;
+import io.asterism.exec.plan.TaskInput;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -21,11 +20,10 @@ record RowShape(
     List<Integer> stored,
     Set<Integer> readable) {
 
-  static RowShape of(InputScan scan) {
-    InputPlan input = scan.input();
+  static RowShape of(TaskInput input) {
     int own = input.schema().columns().size();
     return new RowShape(
-        input.schema().label(), input.columns(), own, scan.columns(), input.readable());
+        input.schema().label(), input.columns(), own, input.scanned(), input.readable());
   }
 
   static RowShape ofAll(String label, List<ColumnDefinition> columns) {

@@ -4,9 +4,11 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
+import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.shuffle.Shuffle;
 import io.asterism.exec.shuffle.ShuffledInput;
 import io.asterism.planner.plan.CallTask;
+import io.asterism.exec.shuffle.UnsortedSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * {@link ShuffledInput}s, or as a single {@link ChainedSource}.
  */
 final class CallInputs {
-  private final CallTask task;
+  private final TaskPlan plan;
   private final List<BatchSource> sources;
   private final BatchLimits limits;
   private final ObjIntConsumer<Batch> onBatch;
@@ -29,8 +31,8 @@ final class CallInputs {
 
   /** Takes over the sources; {@code onBatch} is told of each batch read, and its input's index. */
   CallInputs(
-      CallTask task, List<BatchSource> sources, BatchLimits limits, ObjIntConsumer<Batch> onBatch) {
-    this.task = task;
+      TaskPlan plan, List<BatchSource> sources, BatchLimits limits, ObjIntConsumer<Batch> onBatch) {
+    this.plan = plan;
     this.sources = sources;
     this.limits = limits;
     this.onBatch = onBatch;
@@ -51,7 +53,7 @@ final class CallInputs {
   List<BatchSource> read(Runnable checkIn) {
     List<Integer> partitioned = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
-      if (task.scans().get(i).input().isDimension()) {
+      if (plan.inputs().get(i).isDimension()) {
         dimensions.put(i, Spool.of(watched(i), limits));
       } else {
         partitioned.add(i);

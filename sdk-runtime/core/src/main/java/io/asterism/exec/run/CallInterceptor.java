@@ -1,7 +1,7 @@
 package io.asterism.exec.run;
 
 import io.asterism.data.BatchSource;
-import io.asterism.planner.plan.CallTask;
+import io.asterism.exec.plan.BoundTask;
 import java.util.List;
 import java.util.function.Function;
 
@@ -10,9 +10,9 @@ public interface CallInterceptor {
   /**
    * Returns what the engine is to read as a call's output.
    *
-   * @param task its scans include the columns that their rows are ordered by
+   * @param task its inputs include the columns that their rows are ordered by
    * @param runtime makes the real call, over these or other inputs
    */
   RunningCall intercept(
-      CallTask task, List<BatchSource> inputs, Function<List<BatchSource>, RunningCall> runtime);
+      BoundTask task, List<BatchSource> inputs, Function<List<BatchSource>, RunningCall> runtime);
 }

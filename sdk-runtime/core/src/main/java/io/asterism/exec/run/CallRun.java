@@ -8,13 +8,12 @@ import io.asterism.data.BatchSource;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.FunctionDriver;
 import io.asterism.exec.rows.Signal;
 import io.asterism.exec.rows.Stopped;
 import io.asterism.exec.shuffle.Shuffle;
-import io.asterism.planner.engine.Engine;
-import io.asterism.planner.plan.CallTask;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One running call. The engine reads its output from it, and closes it when it has read enough. */
 public final class CallRun implements RunningCall {
-  private final CallTask task;
+  private final BoundTask task;
   private final CallInputs inputs;
   private final int mostVworkers;
   private final BatchLimits limits;
@@ -48,16 +47,16 @@ public final class CallRun implements RunningCall {
   private volatile long startNanos;
   private volatile boolean inputsReady;
 
-  /** Takes over the sources, one for each of the task's scans. Nothing is read until it starts. */
+  /** Takes over the sources, one for each of the task's inputs. Nothing is read until it starts. */
   public CallRun(
-      CallTask task,
+      BoundTask task,
       List<BatchSource> sources,
       int vworkers,
       BatchLimits limits,
       CallStatistics statistics,
       Execution execution) {
     this.task = task;
-    inputs = new CallInputs(task, sources, limits, this::count);
+    inputs = new CallInputs(task.plan(), sources, limits, this::count);
     this.mostVworkers = vworkers;
     this.limits = limits;
     this.statistics = statistics;
@@ -65,7 +64,7 @@ public final class CallRun implements RunningCall {
     heapIsFull = site().heapIsFull();
     shares = new ShareQueue(monitor, vworkers);
     output = new OutputQueue(monitor, limits);
-    feederThread = new Thread(null, this::feed, threadName("feeder"), Engine.STACK_BYTES);
+    feederThread = new Thread(null, this::feed, threadName("feeder"), Execution.STACK_BYTES);
     feederThread.setDaemon(true);
   }
 
@@ -250,7 +249,7 @@ public final class CallRun implements RunningCall {
   }
 
   CallSite site() {
-    return task.plan().site();
+    return task.site();
   }
 
   @Override

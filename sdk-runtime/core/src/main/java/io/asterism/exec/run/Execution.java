@@ -3,9 +3,9 @@ package io.asterism.exec.run;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.rows.CallStatistics;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.planner.plan.Planner;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of one statement: what its threads share, and how any other thread cancels or watches it.
  */
-public final class Execution implements Planner.Client {
+public final class Execution implements CallSite.Supervisor {
+  /**
+   * The stack for a thread that hands SQL to an engine, whose native parser would overflow a usual
+   * one. Only the part that is used takes memory.
+   */
+  public static final long STACK_BYTES = 128L << 20;
+
   private static final int MOST_WARNINGS = 100;
 
   /**
@@ -25,7 +31,7 @@ public final class Execution implements Planner.Client {
    *
    * @param chained whether its keyed input comes from another call, already sorted
    */
-  public record CallReport(CallTask task, boolean chained, CallStatistics statistics) {}
+  public record CallReport(BoundTask task, boolean chained, CallStatistics statistics) {}
 
   private final Set<String> warnings = new LinkedHashSet<>();
   private final List<Runnable> onCancel = new CopyOnWriteArrayList<>();
@@ -112,7 +118,6 @@ public final class Execution implements Planner.Client {
     return cancelled != null ? cancelled : Objects.requireNonNullElse(failure.get(), error);
   }
 
-  @Override
   public synchronized void warn(String message) {
     if (warnings.size() < MOST_WARNINGS) {
       warnings.add(message);
@@ -124,8 +129,8 @@ public final class Execution implements Planner.Client {
   }
 
   /** Records that the statement has a call, and returns where that counts what it does. */
-  public CallStatistics addCall(CallTask task, boolean chained, boolean timesKeys) {
-    CallStatistics statistics = new CallStatistics(task.scans().size(), timesKeys);
+  public CallStatistics addCall(BoundTask task, boolean chained, boolean timesKeys) {
+    CallStatistics statistics = new CallStatistics(task.plan().inputs().size(), timesKeys);
     calls.add(new CallReport(task, chained, statistics));
     return statistics;
   }

@@ -6,8 +6,8 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
+import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.rows.Keys;
-import io.asterism.planner.plan.CallPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -55,7 +55,7 @@ final class Feeder {
    * Reads the first batch of each source, one after another so that each sort gets all the cores.
    */
   Feeder(
-      CallPlan plan,
+      TaskPlan plan,
       List<BatchSource> sources,
       Monitor monitor,
       ShareQueue shares,

@@ -4,25 +4,26 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Pieces;
-import io.asterism.planner.plan.InputPlan.Sort;
-import io.asterism.planner.plan.InputScan;
+import io.asterism.exec.plan.SortKey;
+import io.asterism.exec.plan.TaskInput;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How the rows that an engine reads for a keyed input become those of its {@link InputScan}.
+ * How the rows that an engine reads for a keyed input become those of its {@link TaskInput}.
  * Numbers refer to the columns as they are read.
  *
  * @param given the scan's columns, among which one that is read may appear twice
  */
-public record Ordering(List<Integer> grouping, List<Sort> order, List<Integer> given)
+public record Ordering(List<Integer> grouping, List<SortKey> order, List<Integer> given)
     implements Serializable {
 
   /** Returns the keys, in the order that a cogroup's merge expects, and then the input's order. */
-  public List<Sort> sorts() {
-    return Stream.concat(grouping.stream().map(key -> new Sort(key, true, false)), order.stream())
+  public List<SortKey> sorts() {
+    return Stream.concat(
+            grouping.stream().map(key -> new SortKey(key, true, false)), order.stream())
         .toList();
   }
 

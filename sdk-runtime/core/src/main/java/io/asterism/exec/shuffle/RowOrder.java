@@ -4,7 +4,7 @@ import io.asterism.data.Column;
 import io.asterism.data.Layout;
 import io.asterism.data.Numbers;
 import io.asterism.data.Pieces;
-import io.asterism.planner.plan.InputPlan.Sort;
+import io.asterism.exec.plan.SortKey;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -40,7 +40,7 @@ final class RowOrder {
   /** The sort of one column, which passes the rows that tie on it to the next. */
   private final ColumnSort[] columns;
 
-  private RowOrder(Pieces rows, List<Sort> sorts, Runnable checkIn) {
+  private RowOrder(Pieces rows, List<SortKey> sorts, Runnable checkIn) {
     order = new int[rows.size()];
     for (int i = 0; i < order.length; i++) {
       order[i] = i;
@@ -53,7 +53,7 @@ final class RowOrder {
   }
 
   /** Returns the numbers of the rows, in order. */
-  static int[] of(Pieces rows, List<Sort> sorts, Runnable checkIn) {
+  static int[] of(Pieces rows, List<SortKey> sorts, Runnable checkIn) {
     RowOrder sorted = new RowOrder(rows, sorts, checkIn);
     sorted.columns[0].sort(0, rows.size());
     return sorted.order;
@@ -61,14 +61,14 @@ final class RowOrder {
 
   private final class ColumnSort {
     private final Column column;
-    private final Sort how;
+    private final SortKey how;
     private final int next;
     private final boolean isInteger;
 
     /** Long texts that start alike would overflow the stack if this were recursion. */
     private final Deque<Ties> left = new ArrayDeque<>();
 
-    ColumnSort(Column column, Sort how, int next) {
+    ColumnSort(Column column, SortKey how, int next) {
       this.column = column;
       this.how = how;
       this.next = next;

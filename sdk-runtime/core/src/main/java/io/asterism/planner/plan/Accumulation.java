@@ -2,6 +2,7 @@ package io.asterism.planner.plan;
 
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.plan.SortKey;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.Map;
 /** Works out from a SELECT's ORDER BY in which order the groups of its CGROUP BY add up. */
 public final class Accumulation {
   private final int plainKeys;
-  private final Map<Integer, InputPlan.Sort> sorts = new LinkedHashMap<>();
+  private final Map<Integer, SortKey> sorts = new LinkedHashMap<>();
 
   /** Keys are numbered from 0, those of GROUP BY first. */
   public Accumulation(int plainKeys) {
@@ -22,7 +23,7 @@ public final class Accumulation {
       throw new QueryException(
           SqlState.BAD_QUERY, "with CGROUP BY, ORDER BY can name only grouping keys", position);
     } else if (key >= plainKeys) {
-      sorts.putIfAbsent(key, new InputPlan.Sort(key, ascending, nullsFirst));
+      sorts.putIfAbsent(key, new SortKey(key, ascending, nullsFirst));
     }
   }
 
@@ -39,7 +40,7 @@ public final class Accumulation {
     }
   }
 
-  public List<InputPlan.Sort> sorts() {
+  public List<SortKey> sorts() {
     return List.copyOf(sorts.values());
   }
 }

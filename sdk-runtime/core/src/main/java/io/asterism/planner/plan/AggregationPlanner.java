@@ -6,16 +6,18 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo;
 import io.asterism.api.InputInfo.Distribution;
 import io.asterism.api.SqlType;
-import io.asterism.exec.aggregate.Aggregation;
-import io.asterism.exec.aggregate.StageFactory;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.contract.InputSchema;
-import io.asterism.loader.FunctionKind;
+import io.asterism.exec.plan.AggregationPlan;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.SortKey;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -38,7 +40,7 @@ final class AggregationPlanner {
     described = planner.schemas().describe(rows);
   }
 
-  Query plan(List<InputPlan.Sort> accumulation, List<GroupedSelect.Use> uses) {
+  Query plan(List<SortKey> accumulation, List<GroupedSelect.Use> uses) {
     for (int key = 0; key < keys; key++) {
       var unused = read("key " + (key + 1), InputPlan.columnName(key), described.get(key).type());
     }
@@ -50,15 +52,14 @@ final class AggregationPlanner {
           sql.isEmpty() ? key : read("grouping of key " + (key + 1), sql.get(), SqlType.bytea()));
     }
     List<ColumnDefinition> keyColumns = List.copyOf(columns);
-    List<Aggregation.Aggregate> aggregates = uses.stream().map(this::negotiate).toList();
-    Aggregation aggregation =
-        new Aggregation(keyColumns, grouping, aggregates, planner.settings().stateBytes());
+    AggregationPlan aggregation =
+        new AggregationPlan(keyColumns, grouping, uses.stream().map(this::negotiate).toList());
     CallPlan map = mapStage(aggregation);
     CallPlan reduce = reduceStage(aggregation, map, accumulation);
     return Query.of(reduce);
   }
 
-  private Aggregation.Aggregate negotiate(GroupedSelect.Use use) {
+  private AggregationPlan.Use negotiate(GroupedSelect.Use use) {
     List<SqlType> types =
         use.arguments().stream().map(column -> described.get(column).type()).toList();
     AggregateSite site = planner.aggregateSite(use.name(), use.position(), types, use.literals());
@@ -78,7 +79,13 @@ final class AggregationPlanner {
         use.filter() < 0
             ? -1
             : read(function.name() + " filter", InputPlan.columnName(use.filter()), SqlType.bool());
-    return new Aggregation.Aggregate(site, terms, arguments, filter);
+    Map<Integer, String> literals = new HashMap<>();
+    for (int i = 0; i < types.size(); i++) {
+      int argument = i;
+      use.literals().get(i).ifPresent(value -> literals.put(argument, value));
+    }
+    return new AggregationPlan.Use(
+        function.name(), use.position(), types, literals, terms, arguments, filter);
   }
 
   /**
@@ -92,7 +99,7 @@ final class AggregationPlanner {
     return select.indexOf(sql);
   }
 
-  private CallPlan mapStage(Aggregation aggregation) {
+  private CallPlan mapStage(AggregationPlan aggregation) {
     if (select.isEmpty()) {
       var unused = read("row", "true", SqlType.bool());
     }
@@ -101,12 +108,11 @@ final class AggregationPlanner {
             .mapToObj(i -> select.get(i) + " AS " + InputPlan.columnName(i))
             .collect(joining(", "));
     Query input = Query.of("SELECT " + list + " FROM (", rows, ")");
-    FunctionDefinition stage = new StageFactory(aggregation, FunctionKind.ROW, false).definition();
-    return call(stage, aggregation, input, columns, List.of(), List.of());
+    return call(new Operator.MapCall(aggregation), input, columns, List.of(), List.of());
   }
 
   private CallPlan reduceStage(
-      Aggregation aggregation, CallPlan map, List<InputPlan.Sort> accumulation) {
+      AggregationPlan aggregation, CallPlan map, List<SortKey> accumulation) {
     boolean cumulative = !accumulation.isEmpty();
     List<ColumnDefinition> saved = new ArrayList<>(map.output());
     List<Integer> partition =
@@ -122,19 +128,18 @@ final class AggregationPlanner {
             .mapToObj(InputPlan::columnName)
             .collect(joining(", "));
     Query input = Query.of("SELECT *" + constant + " FROM ", map, " AS saved(" + names + ")");
-    FunctionDefinition stage =
-        new StageFactory(aggregation, FunctionKind.PARTITION, cumulative).definition();
-    return call(stage, aggregation, input, saved, partition, accumulation);
+    return call(
+        new Operator.ReduceCall(aggregation, cumulative), input, saved, partition, accumulation);
   }
 
   private CallPlan call(
-      FunctionDefinition stage,
-      Aggregation aggregation,
+      Operator.Stage stage,
       Query input,
       List<ColumnDefinition> all,
       List<Integer> partition,
-      List<InputPlan.Sort> order) {
-    int position = aggregation.aggregates().get(0).use().site().position();
+      List<SortKey> order) {
+    AggregationPlan aggregation = stage.aggregation();
+    int position = aggregation.uses().get(0).position();
     InputSchema schema =
         new InputSchema(
             partition.isEmpty() ? "rows" : "states",
@@ -153,16 +158,13 @@ final class AggregationPlanner {
                             by.column(),
                             by.ascending(),
                             by.nullsFirst()))
-                .toList(),
-            sql -> {
-              throw new IllegalStateException("a stage adds no expressions");
-            });
-    CallSite site = planner.site(stage, position, List.of(schema), List.of());
+                .toList());
+    CallSite site = planner.binder().site(stage, position, List.of(schema));
     Agreement agreement = site.negotiate(planner.client());
     boolean single = !partition.isEmpty() && partition.get(0) >= aggregation.keyColumns().size();
     InputPlan plan =
         new InputPlan(
             schema, input, all, partition, single, order, agreement.reads().get(0).columns());
-    return new CallPlan(site, stage.kinds().get(0), agreement, List.of(plan), false, false);
+    return new CallPlan(stage, site, agreement, List.of(plan), false);
   }
 }

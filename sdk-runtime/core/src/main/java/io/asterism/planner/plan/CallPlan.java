@@ -1,10 +1,11 @@
 package io.asterism.planner.plan;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
-import io.asterism.loader.FunctionKind;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,13 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A call that its function has agreed to. */
 public final class CallPlan implements Query.Hole {
+  private final Operator operator;
   private final CallSite site;
-  private final FunctionKind kind;
   private final Agreement agreement;
   private final List<InputPlan> inputs;
-
-  /** Under exec_by, the number of key columns that come before the function's; else 0. */
-  private final int leadingKeys;
 
   /** Whether the rows that come out for a key depend on no other key's. */
   private final boolean independentKeys;
@@ -29,18 +27,15 @@ public final class CallPlan implements Query.Hole {
   private final List<ColumnDefinition> output;
 
   CallPlan(
+      Operator operator,
       CallSite site,
-      FunctionKind kind,
       Agreement agreement,
       List<InputPlan> inputs,
-      boolean perKey,
       boolean independentKeys) {
     this.independentKeys = independentKeys;
-    List<ColumnDefinition> keys = perKey ? inputs.get(0).schema().keyColumns() : List.of();
-    leadingKeys = keys.size();
-    output = perKey ? ExecByCall.output(keys, agreement.output()) : agreement.output();
+    output = operator.output(agreement.output());
+    this.operator = operator;
     this.site = site;
-    this.kind = kind;
     this.agreement = agreement;
     this.inputs = List.copyOf(inputs);
   }
@@ -49,17 +44,15 @@ public final class CallPlan implements Query.Hole {
     return site;
   }
 
-  /**
-   * Returns the same call with another catalog, to run it after its statement has closed its own.
-   */
-  public CallPlan withCatalog(FunctionCatalog catalog) {
-    return new CallPlan(
-        site.withCatalog(catalog), kind, agreement, inputs, isPerKey(), independentKeys);
+  public Operator operator() {
+    return operator;
   }
 
-  /** Returns the interface through which this call drives the function. */
-  public FunctionKind kind() {
-    return kind;
+  /** Returns the catalog's functions that the call constructs. */
+  public List<FunctionDefinition> functions() {
+    return operator.functions().stream()
+        .map(name -> site.catalog().find(name).orElseThrow())
+        .toList();
   }
 
   public Agreement agreement() {
@@ -75,16 +68,13 @@ public final class CallPlan implements Query.Hole {
   }
 
   /** Says whether this is an exec_by, which gives each key a result and a status of its own. */
-  public boolean isPerKey() {
-    return leadingKeys > 0;
+  private boolean isPerKey() {
+    return operator instanceof Operator.PerKeyCall;
   }
 
   /** Returns which of the function's own columns are among some of the output's. */
   public List<Integer> functionColumns(List<Integer> outputs) {
-    return outputs.stream()
-        .map(i -> i - leadingKeys)
-        .filter(i -> i >= 0 && i < agreement.output().size())
-        .toList();
+    return operator.functionColumns(outputs, agreement.output().size());
   }
 
   /**
@@ -94,7 +84,7 @@ public final class CallPlan implements Query.Hole {
   public Map<Integer, Integer> keptKeys() {
     Map<Integer, Integer> kept = new HashMap<>();
     for (int i = 0; independentKeys && i < output.size(); i++) {
-      int key = isPerKey() ? (i < leadingKeys ? i : -1) : keyPassedTo(i);
+      int key = isPerKey() ? (i < operator.leadingKeys().size() ? i : -1) : keyPassedTo(i);
       if (key >= 0) {
         kept.put(i, key);
       }
@@ -113,7 +103,7 @@ public final class CallPlan implements Query.Hole {
   /**
    * Says whether a call that {@link #keepsPartitions} has these output columns as keys and order.
    */
-  public boolean keeps(List<Integer> keys, List<InputPlan.Sort> order) {
+  public boolean keeps(List<Integer> keys, List<SortKey> order) {
     InputPlan input = inputs.get(agreement.source());
     List<Integer> passed = agreement.sourceColumns();
     return keys.stream().map(passed::get).toList().equals(input.keys())

@@ -10,6 +10,8 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.contract.WrittenClause;
+import io.asterism.exec.plan.Operator;
 import io.asterism.loader.FunctionKind;
 import io.asterism.planner.sql.Call;
 import io.asterism.planner.sql.Token;
@@ -56,7 +58,16 @@ final class CallPlanner {
             .toList();
     List<SqlType> keyTypes = commonKeyTypes(inputs);
     List<InputSchema> schemas = inputs.stream().map(input -> input.schema(keyTypes)).toList();
-    CallSite site = planner.site(function, call.name().position(), schemas, call.clauses());
+    List<WrittenClause> clauses = call.clauses().stream().map(Call.Clause::written).toList();
+    Operator operator =
+        execBy == null
+            ? new Operator.TableCall(function.name(), kind, clauses)
+            : new Operator.PerKeyCall(function.name(), clauses, schemas.get(0).keyColumns());
+    CallSite site =
+        planner
+            .binder()
+            .site(operator, call.name().position(), schemas)
+            .withExpressionTypes((input, sql) -> inputs.get(input).typeOfAdded(sql));
     Agreement agreement = site.negotiate(planner.client());
     List<InputPlan> plans = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
@@ -68,8 +79,7 @@ final class CallPlanner {
     // A KeyFilter chooses among all the keys, and has its own way to skip files.
     boolean independent =
         execBy == null ? agreement.keepsKeysAndOrder() : execBy.keyFilter() == null;
-    return new CallPlan(
-        site, kind, agreement, plans, execBy != null, independent && !function.drains());
+    return new CallPlan(operator, site, agreement, plans, independent && !function.drains());
   }
 
   private FunctionKind kind() {

@@ -2,18 +2,16 @@ package io.asterism.planner.plan;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo;
-import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.contract.ColumnNames;
+import io.asterism.exec.plan.Operator;
 import io.asterism.loader.SqlNames;
 import io.asterism.planner.sql.Call;
 import io.asterism.planner.sql.Token;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param keyFilter the query over {@code keys}, as a string token
  */
 public record ExecByCall(Call call, @Nullable Token keyFilter) {
-  /** The columns that end the output. */
-  public static final List<ColumnDefinition> STATUS_COLUMNS =
-      Stream.of("status", "error", "warnings")
-          .map(name -> new ColumnDefinition(name, SqlType.varchar()))
-          .toList();
-
   /** Makes 32 MB by default, and lets small batches bring small sorts. */
   private static final long SORTED_BYTES_PER_BATCH_ROW = 1024;
 
@@ -64,23 +56,10 @@ public record ExecByCall(Call call, @Nullable Token keyFilter) {
     return found.stream().findFirst().map(clause -> clause.content().get(0));
   }
 
-  /**
-   * Returns the keys, the function's columns and the status. The status keeps its names in a clash.
-   */
-  static List<ColumnDefinition> output(
-      List<ColumnDefinition> keys, List<ColumnDefinition> function) {
-    List<ColumnDefinition> named =
-        new ArrayList<>(
-            ColumnNames.distinct(
-                Stream.of(STATUS_COLUMNS, keys, function).flatMap(List::stream).toList()));
-    Collections.rotate(named, -STATUS_COLUMNS.size());
-    return List.copyOf(named);
-  }
-
   /** Returns the input without the keys that the filter leaves out. */
   InputPlan restrict(InputPlan input, InputPlanner written, Planner planner) {
     for (ColumnDefinition key : input.schema().keyColumns()) {
-      if (ColumnNames.indexOf(STATUS_COLUMNS, key.name()) >= 0) {
+      if (ColumnNames.indexOf(Operator.PerKeyCall.STATUS_COLUMNS, key.name()) >= 0) {
         planner
             .client()
             .warn(

@@ -2,6 +2,7 @@ package io.asterism.planner.plan;
 
 import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.SelectBlock;
 import io.asterism.planner.sql.Token;
@@ -64,5 +65,5 @@ public interface GroupedSelect {
    * @param rows stands alone; its columns are named by {@link InputPlan#columnName}, keys first
    * @param accumulation the {@code CGROUP BY} keys, which are the last keys, in the order to add up
    */
-  Query aggregate(Query rows, int keys, List<InputPlan.Sort> accumulation, List<Use> uses);
+  Query aggregate(Query rows, int keys, List<SortKey> accumulation, List<Use> uses);
 }

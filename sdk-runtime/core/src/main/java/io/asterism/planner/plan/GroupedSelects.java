@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.loader.FunctionKind;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.SelectBlock;
@@ -141,7 +142,7 @@ final class GroupedSelects {
 
               @Override
               public Query aggregate(
-                  Query rows, int keys, List<InputPlan.Sort> accumulation, List<Use> uses) {
+                  Query rows, int keys, List<SortKey> accumulation, List<Use> uses) {
                 try {
                   return new AggregationPlanner(planner, rows, keys).plan(accumulation, uses);
                 } catch (QueryException e) {

@@ -2,6 +2,7 @@ package io.asterism.planner.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import io.asterism.exec.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,17 +33,14 @@ public final class GroupsSql {
   private final GroupedSelect select;
   private final PlannerServices schemas;
   private final int keyCount;
-  private final List<InputPlan.Sort> accumulation;
+  private final List<SortKey> accumulation;
   private final Map<Integer, List<Integer>> distincts = new HashMap<>();
   private final List<GroupedSelect.Use> installed = new ArrayList<>();
   private final List<String> installedNames = new ArrayList<>();
   private final List<BuiltIn> builtIn = new ArrayList<>();
 
   public GroupsSql(
-      GroupedSelect select,
-      PlannerServices schemas,
-      int keyCount,
-      List<InputPlan.Sort> accumulation) {
+      GroupedSelect select, PlannerServices schemas, int keyCount, List<SortKey> accumulation) {
     this.select = select;
     this.schemas = schemas;
     this.keyCount = keyCount;
@@ -168,7 +166,7 @@ public final class GroupsSql {
   private String window(Stream<String> more) {
     String partition =
         Stream.concat(columnNames(keyCount - accumulation.size()), more).collect(joining(", "));
-    String order = accumulation.stream().map(InputPlan.Sort::sql).collect(joining(", "));
+    String order = accumulation.stream().map(InputPlan::orderSql).collect(joining(", "));
     return (partition.isEmpty() ? "" : "PARTITION BY " + partition)
         + (order.isEmpty() ? "" : " ORDER BY " + order);
   }

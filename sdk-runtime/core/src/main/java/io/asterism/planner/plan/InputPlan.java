@@ -3,8 +3,8 @@ package io.asterism.planner.plan;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo;
 import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.sql.Quoting;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,7 +28,7 @@ public record InputPlan(
     List<ColumnDefinition> columns,
     List<Integer> keys,
     boolean single,
-    List<Sort> order,
+    List<SortKey> order,
     Set<Integer> readable,
     Supplier<Optional<FolderScan>> folders) {
 
@@ -38,25 +38,19 @@ public record InputPlan(
       List<ColumnDefinition> columns,
       List<Integer> keys,
       boolean single,
-      List<Sort> order,
+      List<SortKey> order,
       Set<Integer> readable) {
     this(schema, rows, columns, keys, single, order, readable, Optional::empty);
   }
 
-  /** One column to order by. */
-  public record Sort(int column, boolean ascending, boolean nullsFirst) implements Serializable {
-    /** Returns the same direction for another column. */
-    public Sort on(int other) {
-      return new Sort(other, ascending, nullsFirst);
-    }
+  /** Returns the term of an ORDER BY over {@link #rows}. */
+  public static String orderSql(SortKey sort) {
+    return orderSql(columnName(sort.column()), sort);
+  }
 
-    public String sql() {
-      return sql(columnName(column));
-    }
-
-    public String sql(String value) {
-      return value + direction(ascending, nullsFirst);
-    }
+  /** Returns the term of an ORDER BY that sorts a value in this direction. */
+  public static String orderSql(String value, SortKey sort) {
+    return value + direction(sort.ascending(), sort.nullsFirst());
   }
 
   static String direction(boolean ascending, boolean nullsFirst) {

@@ -10,6 +10,7 @@ import io.asterism.error.SqlState;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.ColumnNames;
 import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.files.FileReference;
 import io.asterism.planner.sql.Call;
 import io.asterism.planner.sql.Span;
@@ -161,11 +162,15 @@ final class InputPlanner {
         columns,
         List.copyOf(partitionKeys),
         List.copyOf(keyColumns),
-        List.copyOf(orderKeys),
-        sql -> addedTypes.computeIfAbsent(sql, this::typeOfAdded));
+        List.copyOf(orderKeys));
   }
 
-  private SqlType typeOfAdded(String sql) {
+  /** Returns the type of an expression that the function adds to the input. */
+  SqlType typeOfAdded(String sql) {
+    return addedTypes.computeIfAbsent(sql, this::describeAdded);
+  }
+
+  private SqlType describeAdded(String sql) {
     List<ColumnDefinition> described = describe(List.of(added(sql)), windowFor(List.of(sql)));
     return described.get(described.size() - 1).type();
   }
@@ -221,8 +226,7 @@ final class InputPlanner {
       var unused = add.apply(column, Query.of(expander.dialect().name(column.name())));
     }
     for (String sql : reads.expressions()) {
-      var unused =
-          add.apply(new ColumnDefinition(sql, schema.expressionTypes().apply(sql)), added(sql));
+      var unused = add.apply(new ColumnDefinition(sql, typeOfAdded(sql)), added(sql));
     }
     List<Integer> keyColumns = new ArrayList<>();
     for (Expression key : keys) {
@@ -235,7 +239,7 @@ final class InputPlanner {
               ? key.column()
               : add.apply(new ColumnDefinition(key.text(), type), sql));
     }
-    List<InputPlan.Sort> sorts = new ArrayList<>();
+    List<SortKey> sorts = new ArrayList<>();
     window = windowFor(reads.expressions());
     if (window.parts().isEmpty()) {
       for (Expression each : order) {
@@ -244,12 +248,12 @@ final class InputPlanner {
             each.column() >= 0
                 ? each.column()
                 : add.apply(new ColumnDefinition(each.text(), each.type()), each.sql());
-        sorts.add(new InputPlan.Sort(column, how.ascending(), how.nullsFirst()));
+        sorts.add(new SortKey(column, how.ascending(), how.nullsFirst()));
       }
     } else {
       Query place = Query.of("CAST(" + InputWindow.PLACE + " AS BIGINT)");
       int column = add.apply(new ColumnDefinition(InputWindow.PLACE, SqlType.bigint()), place);
-      sorts.add(new InputPlan.Sort(column, true, false));
+      sorts.add(new SortKey(column, true, false));
     }
     Query rows =
         expander.withCtes(written.span(), Query.of(Query.of(select.toArray()), from, window));

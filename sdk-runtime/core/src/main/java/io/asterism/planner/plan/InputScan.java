@@ -1,15 +1,14 @@
 package io.asterism.planner.plan;
 
+import io.asterism.api.TypeGroup;
+import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.plan.TaskInput;
+import io.asterism.planner.sql.Quoting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an engine must supply for one input: batches with the listed columns of its plan, followed
- * by one grouping column for each key.
- *
- * <p>Grouping columns are equal where {@code GROUP BY} would find the keys equal. They are of a
- * type without children or a collation, and the rows come ordered by them (numbers by value, bytes
- * unsigned, NaN and then NULL last) and then by the plan's order.
+ * The query behind a {@link TaskInput}, which says what the engine must supply.
  *
  * @param folders a way to the rows that the engine found, if it is cheaper than the plan's
  * @param keysRead the condition on keys that {@code input} has been narrowed to, if any
@@ -18,4 +17,31 @@ public record InputScan(
     InputPlan input,
     List<Integer> columns,
     @Nullable FolderScan folders,
-    @Nullable KeyCondition keysRead) {}
+    @Nullable KeyCondition keysRead) {
+
+  TaskInput withoutSql() {
+    return new TaskInput(
+        input.schema(),
+        input.columns(),
+        input.keys(),
+        input.single(),
+        input.order(),
+        input.readable(),
+        columns,
+        shortcut());
+  }
+
+  private String shortcut() {
+    if (keysRead == null) {
+      return folders == null ? "" : "folders: " + folders.summary();
+    }
+    InputSchema schema = input.schema();
+    return "keys read: "
+        + keysRead.sql(
+            key -> schema.keys().get(key).sql(),
+            (key, text) ->
+                TypeGroup.NUMBER.contains(schema.keyColumns().get(key).type())
+                    ? text
+                    : Quoting.string(text));
+  }
+}

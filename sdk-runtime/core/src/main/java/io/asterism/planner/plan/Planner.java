@@ -7,11 +7,10 @@ import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.AggregateSite;
-import io.asterism.exec.contract.CallSite;
-import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.run.Binder;
+import io.asterism.exec.run.Execution;
 import io.asterism.loader.FunctionKind;
 import io.asterism.planner.engine.Settings;
-import io.asterism.planner.sql.Call;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
 import io.asterism.planner.sql.Span;
@@ -37,20 +36,15 @@ public final class Planner {
       Pattern.compile(
           "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? does not exist|`)");
 
-  /** Whoever is waiting for the statement. */
-  public interface Client extends CallSite.Supervisor {
-    void warn(String message);
-  }
-
   private final PlannerServices schemas;
   private final FunctionCatalog catalog;
   private final Settings settings;
-  private final Client client;
+  private final Execution client;
   private int expansions;
   private int depth;
 
   public Planner(
-      PlannerServices schemas, FunctionCatalog catalog, Settings settings, Client client) {
+      PlannerServices schemas, FunctionCatalog catalog, Settings settings, Execution client) {
     this.settings = settings;
     this.schemas = schemas;
     this.catalog = catalog;
@@ -117,19 +111,13 @@ public final class Planner {
         SqlState.NOT_SUPPORTED, ours.name() + usage, error.position(), error.getCause());
   }
 
-  CallSite site(
-      FunctionDefinition function,
-      int position,
-      List<InputSchema> inputs,
-      List<Call.Clause> clauses) {
-    return CallSite.of(
-        function, position, inputs, clauses, schemas.defaultCollation(), catalog, client::warn);
+  Binder binder() {
+    return new Binder(catalog, schemas.defaultCollation(), client::warn, settings.stateBytes());
   }
 
   AggregateSite aggregateSite(
       String name, int position, List<SqlType> types, List<Optional<String>> literals) {
-    FunctionDefinition function = catalog.find(name).orElseThrow();
-    return new AggregateSite(site(function, position, List.of(), List.of()), types, literals);
+    return binder().aggregateSite(name, position, types, literals);
   }
 
   Dialect dialect() {
@@ -148,7 +136,7 @@ public final class Planner {
     return catalog;
   }
 
-  Client client() {
+  Execution client() {
     return client;
   }
 

@@ -1,7 +1,8 @@
 package io.asterism.planner.sql;
 
 import io.asterism.api.InputInfo.Distribution;
-import java.io.Serializable;
+import io.asterism.exec.contract.WrittenClause;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A call as written: {@code name(ON input ... Clause(...) ...)}. */
@@ -24,5 +25,30 @@ public record Call(Token name, List<Input> inputs, List<Clause> clauses) {
   public record Order(Span expression, boolean ascending, boolean nullsFirst) {}
 
   /** A clause, with the tokens between its parentheses. */
-  public record Clause(Token name, Tokens content) implements Serializable {}
+  public record Clause(Token name, Tokens content) {
+    /** Returns the clause as a function reads it. */
+    public WrittenClause written() {
+      List<WrittenClause.Piece> pieces = new ArrayList<>();
+      for (Token token : content.list()) {
+        WrittenClause.Kind kind =
+            switch (token.kind()) {
+              case WORD -> WrittenClause.Kind.WORD;
+              case QUOTED_NAME -> WrittenClause.Kind.QUOTED_NAME;
+              case STRING, BOUND_VALUE -> WrittenClause.Kind.TEXT;
+              case NUMBER -> WrittenClause.Kind.NUMBER;
+              case SYMBOL -> WrittenClause.Kind.SYMBOL;
+              case PARAMETER, UNFINISHED, NONE -> WrittenClause.Kind.OTHER;
+            };
+        pieces.add(
+            new WrittenClause.Piece(
+                kind,
+                token.gap(),
+                token.text(),
+                token.value(),
+                token.position(),
+                content.skip(pieces.size())));
+      }
+      return new WrittenClause(name.value(), name.position(), List.copyOf(pieces));
+    }
+  }
 }

@@ -1,11 +1,13 @@
 package io.asterism.planner.sql;
 
+import io.asterism.exec.contract.ColumnNames;
+
 /** Writes text into SQL so that it stays text. */
 public final class Quoting {
   private Quoting() {}
 
   public static String name(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+    return ColumnNames.quoted(name);
   }
 
   public static String string(String text) {

@@ -2,7 +2,6 @@ package io.asterism.planner.sql;
 
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
-import java.io.Serializable;
 import java.util.Locale;
 
 /**
@@ -14,8 +13,7 @@ import java.util.Locale;
  *     hints
  * @param position where errors about it point in the user's text
  */
-public record Token(Kind kind, String text, String value, String gap, int position)
-    implements Serializable {
+public record Token(Kind kind, String text, String value, String gap, int position) {
   /** What a token is. */
   public enum Kind {
     WORD,

@@ -3,7 +3,6 @@ package io.asterism.planner.sql;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.planner.sql.Token.Kind;
-import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,8 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The tokens of one statement, with its brackets paired up. */
-public final class Tokens implements Serializable {
-  private static final long serialVersionUID = 1L;
+public final class Tokens {
 
   private final List<Token> list;
   private final int[] closers;

@@ -2,8 +2,8 @@ package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.plan.Accumulation;
-import io.asterism.planner.plan.InputPlan;
 import java.util.List;
 
 /** The ORDER BY of a SELECT with CGROUP BY. */
@@ -11,8 +11,7 @@ final class CumulativeOrder {
   private CumulativeOrder() {}
 
   /** Reads the order of accumulation, and spells it out so that the output follows it. */
-  static List<InputPlan.Sort> of(
-      List<JsonNode> orders, GroupKeys keys, int plainKeys, Parser parser) {
+  static List<SortKey> of(List<JsonNode> orders, GroupKeys keys, int plainKeys, Parser parser) {
     Accumulation accumulation = new Accumulation(plainKeys);
     for (JsonNode order : plainKeys == keys.list().size() ? List.<JsonNode>of() : orders) {
       boolean ascending = !order.path("type").asText().equals("DESCENDING");

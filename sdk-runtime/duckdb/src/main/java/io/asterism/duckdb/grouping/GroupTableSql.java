@@ -2,6 +2,7 @@ package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.GroupsSql;
 import io.asterism.planner.plan.InputPlan;
@@ -36,7 +37,7 @@ final class GroupTableSql {
       PlannerServices schemas,
       Parser parser,
       List<JsonNode> keys,
-      List<InputPlan.Sort> accumulation) {
+      List<SortKey> accumulation) {
     this.select = select;
     this.parser = parser;
     groups = new GroupsSql(select, schemas, keys.size(), accumulation);

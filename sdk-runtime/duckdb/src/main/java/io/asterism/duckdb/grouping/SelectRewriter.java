@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.error.SqlState;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.plan.GroupedSelect;
-import io.asterism.planner.plan.InputPlan;
 import io.asterism.planner.plan.PlannerServices;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.SelectBlock.Part;
@@ -102,7 +102,7 @@ public final class SelectRewriter {
     addKeys(1);
     int plainKeys = keys.list().size();
     addKeys(2);
-    List<InputPlan.Sort> accumulation = CumulativeOrder.of(orders, keys, plainKeys, parser);
+    List<SortKey> accumulation = CumulativeOrder.of(orders, keys, plainKeys, parser);
     GroupTableSql groups =
         new GroupTableSql(
             select,

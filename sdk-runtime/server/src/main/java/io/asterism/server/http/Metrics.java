@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
-import io.asterism.exec.aggregate.Aggregation;
-import io.asterism.exec.aggregate.StageFactory;
-import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.plan.Operator;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -79,25 +77,17 @@ public final class Metrics {
   }
 
   private void recordCall(Execution.CallReport call) {
-    FunctionDefinition function = call.task().plan().site().function();
+    Operator operator = call.task().plan().operator();
     CallStatistics work = call.statistics();
     if (work.elapsedNanos() == 0 && work.rowsIn() == 0) {
       return; // EXPLAIN plans calls that it never starts.
     }
-    if (!(function.factory() instanceof StageFactory stage)) {
-      add(function.name(), 1, work.rowsIn(), work.rowsOut(), work.functionNanos());
-      return;
-    }
     // The aggregates of one SELECT take their rows in one call, and give results in another.
-    List<Aggregation.Aggregate> aggregates = stage.aggregation().aggregates();
-    for (Aggregation.Aggregate aggregate : aggregates) {
-      String name = aggregate.use().site().function().name();
-      long share = work.functionNanos() / aggregates.size();
-      if (stage.isMap()) {
-        add(name, 1, work.rowsIn(), 0, share);
-      } else {
-        add(name, 0, 0, work.rowsOut(), share);
-      }
+    boolean takes = !(operator instanceof Operator.ReduceCall);
+    boolean gives = !(operator instanceof Operator.MapCall);
+    long share = work.functionNanos() / operator.functions().size();
+    for (String name : operator.functions()) {
+      add(name, takes ? 1 : 0, takes ? work.rowsIn() : 0, gives ? work.rowsOut() : 0, share);
     }
   }
 

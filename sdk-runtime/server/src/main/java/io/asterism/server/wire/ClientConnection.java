@@ -1,6 +1,6 @@
 package io.asterism.server.wire;
 
-import io.asterism.planner.engine.Engine;
+import io.asterism.exec.run.Execution;
 import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
 import java.net.Socket;
@@ -45,7 +45,7 @@ final class ClientConnection {
   }
 
   void start() {
-    WireServer.daemon("asterism-session-" + id, Engine.STACK_BYTES, this::run).start();
+    WireServer.daemon("asterism-session-" + id, Execution.STACK_BYTES, this::run).start();
   }
 
   private void run() {

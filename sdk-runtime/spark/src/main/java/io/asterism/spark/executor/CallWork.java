@@ -4,12 +4,13 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
 import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.FunctionDriver;
+import io.asterism.exec.run.Binder;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Settings;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.planner.plan.PortableCall;
 import io.asterism.spark.rows.BatchRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ import org.apache.spark.util.TaskCompletionListener;
  * @param dimensions by their index among the call's inputs
  */
 public record CallWork(
-    PortableCall call,
+    TaskPlan plan,
     Shipment functions,
     Map<Integer, Dimension> dimensions,
     StructType output,
@@ -51,17 +52,19 @@ public record CallWork(
     TaskContext context = TaskContext.get();
     context.addTaskCompletionListener((TaskCompletionListener) done -> catalog.close());
 
-    CallTask task = call.restore(catalog, execution::warn, settings.stateBytes());
+    BoundTask task =
+        new Binder(catalog, plan.defaultCollation(), execution::warn, settings.stateBytes())
+            .bind(plan);
     CallStatistics statistics = execution.addCall(task, false, timesKeys);
     List<BatchSource> counted = new ArrayList<>();
-    for (int i = 0; i < task.scans().size(); i++) {
+    for (int i = 0; i < plan.inputs().size(); i++) {
       if (!spools.containsKey(i)) {
         counted.add(counting(sources.get(counted.size()), statistics, i));
       }
     }
     FunctionThread function =
         new FunctionThread(
-            task.plan().site(),
+            task.site(),
             counted,
             (signal, sink) ->
                 new FunctionDriver(task, spools, settings.batchLimits(), signal, statistics, sink));

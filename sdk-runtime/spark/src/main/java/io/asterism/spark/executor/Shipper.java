@@ -9,7 +9,6 @@ import io.asterism.loader.Installed;
 import io.asterism.loader.Snapshot;
 import io.asterism.loader.StoreException;
 import io.asterism.planner.plan.CallPlan;
-import io.asterism.planner.plan.PortableCall;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -41,8 +40,14 @@ public final class Shipper {
     Snapshot store = call.site().catalog().installed();
     Set<String> bundles = new HashSet<>();
     List<String> classNames = new ArrayList<>();
-    for (FunctionDefinition function : PortableCall.functionsOf(call)) {
-      if (store
+    for (FunctionDefinition function : call.functions()) {
+      if (function.factory() != null) {
+        throw call.site()
+            .error(
+                SqlState.NOT_SUPPORTED,
+                "a lambda runs only on the embedded engine",
+                call.site().position());
+      } else if (store
           .function(function.name())
           .filter(f -> f.bundle().equals(function.bundle()))
           .isPresent()) {

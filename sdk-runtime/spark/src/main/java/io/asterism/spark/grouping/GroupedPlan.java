@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.plan.Accumulation;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.InputPlan;
@@ -176,7 +177,7 @@ public final class GroupedPlan {
     return rows;
   }
 
-  private List<InputPlan.Sort> accumulation() {
+  private List<SortKey> accumulation() {
     int plainKeys = keys.size() - plain.cumulativeKeyCount();
     Accumulation accumulation = new Accumulation(plainKeys);
     List<SortOrder> orders =

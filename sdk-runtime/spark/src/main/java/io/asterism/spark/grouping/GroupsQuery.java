@@ -2,6 +2,7 @@ package io.asterism.spark.grouping;
 
 import static java.util.stream.Collectors.joining;
 
+import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.GroupsSql;
 import io.asterism.planner.plan.InputPlan;
@@ -47,7 +48,7 @@ final class GroupsQuery {
       Scope scope,
       PlannerServices schemas,
       List<Expression> keys,
-      List<InputPlan.Sort> accumulation) {
+      List<SortKey> accumulation) {
     this.scope = scope;
     groups = new GroupsSql(select, schemas, keys.size(), accumulation);
     columns = new ArrayList<>(keys);

@@ -6,14 +6,14 @@ import io.asterism.data.BatchBytes;
 import io.asterism.data.BatchSource;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
-import io.asterism.exec.aggregate.StageFactory;
 import io.asterism.exec.contract.Agreement;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.CallPlan;
 import io.asterism.planner.plan.CallTask;
 import io.asterism.planner.plan.InputPlan;
-import io.asterism.planner.plan.PortableCall;
 import io.asterism.spark.executor.CallWork;
 import io.asterism.spark.executor.Dimension;
 import io.asterism.spark.executor.Shipment;
@@ -73,7 +73,7 @@ final class CallTable {
     }
     shipment = Shipper.ship(plan, scope.settings().home(), context);
     random =
-        PortableCall.functionsOf(plan).stream()
+        plan.functions().stream()
             .anyMatch(function -> function.type().isAnnotationPresent(Nondeterministic.class));
   }
 
@@ -144,7 +144,7 @@ final class CallTable {
 
   private void checkComparable(InputPlan input, StructType rows) {
     for (int column :
-        Stream.concat(input.keys().stream(), input.order().stream().map(InputPlan.Sort::column))
+        Stream.concat(input.keys().stream(), input.order().stream().map(SortKey::column))
             .toList()) {
       DataType type = rows.fields()[column].dataType();
       if (!RowOrdering.isOrderable(type)) {
@@ -167,7 +167,7 @@ final class CallTable {
     CallStatistics statistics =
         scope.hasEnded()
             ? new CallStatistics(rows.size(), false)
-            : scope.execution().addCall(task, false, scope.timesKeys());
+            : scope.execution().addCall(task.bound(), false, scope.timesKeys());
     return () -> build(task, rows, statistics);
   }
 
@@ -198,7 +198,7 @@ final class CallTable {
             task.outputs().stream().map(i -> schema.fields()[i]).toArray(StructField[]::new));
     CallWork work =
         new CallWork(
-            new PortableCall(task),
+            task.bound().plan(),
             shipment,
             dimensions,
             output,
@@ -226,11 +226,11 @@ final class CallTable {
   }
 
   private boolean isAggregate() {
-    return plan.site().function().factory() instanceof StageFactory;
+    return plan.operator() instanceof Operator.Stage;
   }
 
   private boolean isMapStage() {
-    return plan.site().function().factory() instanceof StageFactory stage && stage.isMap();
+    return plan.operator() instanceof Operator.MapCall;
   }
 
   private static Iterator<BatchSource> both(

@@ -3,6 +3,7 @@ package io.asterism.spark.plan;
 import io.asterism.api.SqlType;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.exec.shuffle.Ordering;
 import io.asterism.planner.plan.InputPlan;
 import io.asterism.planner.plan.InputScan;
@@ -27,7 +28,7 @@ final class InputRows {
   private final QueryExecution query;
   private final Reading reading;
   private final List<Integer> grouping = new ArrayList<>();
-  private final List<InputPlan.Sort> order = new ArrayList<>();
+  private final List<SortKey> order = new ArrayList<>();
   private final int scanned;
   private final int batchRows;
 
@@ -38,13 +39,12 @@ final class InputRows {
     List<Integer> selected = new ArrayList<>(scan.columns());
     Dataset<Row> ordered = rows;
     if (!input.keys().isEmpty()) {
-      for (InputPlan.Sort sort : input.order()) {
+      for (SortKey sort : input.order()) {
         if (!selected.contains(sort.column())) {
           selected.add(sort.column());
         }
         order.add(
-            new InputPlan.Sort(
-                selected.indexOf(sort.column()), sort.ascending(), sort.nullsFirst()));
+            new SortKey(selected.indexOf(sort.column()), sort.ascending(), sort.nullsFirst()));
       }
     } else if (!input.order().isEmpty()) {
       org.apache.spark.sql.Column[] by =
@@ -71,7 +71,7 @@ final class InputRows {
     reading = new Reading(needed.schema(), fields, types);
   }
 
-  private static org.apache.spark.sql.Column sortColumn(InputPlan.Sort sort) {
+  private static org.apache.spark.sql.Column sortColumn(SortKey sort) {
     org.apache.spark.sql.Column column = Numbered.column(sort.column());
     if (sort.ascending()) {
       return sort.nullsFirst() ? column.asc_nulls_first() : column.asc_nulls_last();

@@ -6,7 +6,7 @@ import io.asterism.data.BatchBytes;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
-import io.asterism.planner.plan.InputPlan;
+import io.asterism.exec.plan.SortKey;
 import io.asterism.spark.rows.BatchRows;
 import io.asterism.spark.rows.Reading;
 import io.asterism.spark.rows.RowBatcher;
@@ -51,7 +51,7 @@ final class SpillingSort {
     List<SortOrder> orders =
         Stream.concat(
                 input.ordering().sorts().stream(),
-                Stream.of(new InputPlan.Sort(schema.size() - 1, true, false)))
+                Stream.of(new SortKey(schema.size() - 1, true, false)))
             .map(this::orderOf)
             .toList();
     SortPrefix prefix = new SortPrefix(orders.get(0));
@@ -80,7 +80,7 @@ final class SpillingSort {
     }
   }
 
-  private SortOrder orderOf(InputPlan.Sort sort) {
+  private SortOrder orderOf(SortKey sort) {
     return new SortOrder(
         new BoundReference(sort.column(), schema.fields()[sort.column()].dataType(), true),
         sort.ascending() ? Ascending$.MODULE$ : Descending$.MODULE$,

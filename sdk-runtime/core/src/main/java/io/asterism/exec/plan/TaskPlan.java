@@ -1,0 +1,33 @@
+package io.asterism.exec.plan;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.exec.contract.Agreement;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A call, cut down to what the query around it uses. It has all that another process needs to
+ * construct and drive the same function.
+ *
+ * @param position where the call is in the user's text
+ * @param outputs the columns of {@link #output} that its batches have
+ */
+public record TaskPlan(
+    Operator operator,
+    int position,
+    String defaultCollation,
+    Agreement agreement,
+    List<TaskInput> inputs,
+    List<Integer> outputs)
+    implements Serializable {
+
+  /** Returns all the call's columns, whether the query uses them or not. */
+  public List<ColumnDefinition> output() {
+    return operator.output(agreement.output());
+  }
+
+  /** Returns which of the function's own columns the query uses. */
+  public List<Integer> functionColumns() {
+    return operator.functionColumns(outputs, agreement.output().size());
+  }
+}

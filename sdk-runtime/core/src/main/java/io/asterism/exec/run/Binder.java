@@ -1,0 +1,89 @@
+package io.asterism.exec.run;
+
+import io.asterism.api.SqlType;
+import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.AggregateSite;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.plan.AggregationPlan;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.TaskInput;
+import io.asterism.exec.plan.TaskPlan;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Binds the function names in a plan to the functions of this process.
+ *
+ * @param stateBytes how much of the heap one vworker's aggregate states may take
+ */
+public record Binder(
+    FunctionCatalog catalog, String defaultCollation, Consumer<String> warnings, long stateBytes) {
+
+  /** Binds a plan that was made elsewhere, so that no engine is there to ask about types. */
+  public BoundTask bind(TaskPlan plan) {
+    List<InputSchema> schemas = plan.inputs().stream().map(TaskInput::schema).toList();
+    return new BoundTask(
+        plan,
+        site(plan.operator(), plan.position(), schemas)
+            .withExpressionTypes((input, sql) -> plannedType(plan, input, sql)));
+  }
+
+  private static SqlType plannedType(TaskPlan plan, int index, String sql) {
+    int added = plan.agreement().reads().get(index).expressions().indexOf(sql);
+    if (added < 0) {
+      throw new IllegalStateException(
+          "the constructor must add the same expressions each time that it runs");
+    }
+    TaskInput input = plan.inputs().get(index);
+    return input.columns().get(input.schema().columns().size() + added).type();
+  }
+
+  /** Returns the means to construct an operator's function over these inputs. */
+  public CallSite site(Operator operator, int position, List<InputSchema> inputs) {
+    FunctionDefinition function =
+        operator instanceof Operator.Stage stage
+            ? aggregation(stage.aggregation()).functionOf(stage)
+            : catalog.find(operator.functions().get(0)).orElseThrow();
+    return CallSite.of(
+        function, position, inputs, operator.clauses(), defaultCollation, catalog, warnings);
+  }
+
+  public Aggregation aggregation(AggregationPlan plan) {
+    List<Aggregation.Aggregate> aggregates =
+        plan.uses().stream()
+            .map(
+                use ->
+                    new Aggregation.Aggregate(
+                        aggregateSite(
+                            use.function(),
+                            use.position(),
+                            use.argumentTypes(),
+                            listed(use.literals(), use.argumentTypes().size())),
+                        use.terms(),
+                        use.arguments(),
+                        use.filter()))
+            .toList();
+    return new Aggregation(plan.keyColumns(), plan.grouping(), aggregates, stateBytes);
+  }
+
+  private static List<Optional<String>> listed(Map<Integer, String> literals, int count) {
+    return IntStream.range(0, count).mapToObj(i -> Optional.ofNullable(literals.get(i))).toList();
+  }
+
+  /** Returns the means to construct an aggregate over arguments of these types. */
+  public AggregateSite aggregateSite(
+      String name, int position, List<SqlType> types, List<Optional<String>> literals) {
+    FunctionDefinition function = catalog.find(name).orElseThrow();
+    return new AggregateSite(
+        CallSite.of(function, position, List.of(), List.of(), defaultCollation, catalog, warnings),
+        types,
+        literals);
+  }
+}
