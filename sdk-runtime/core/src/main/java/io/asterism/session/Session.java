@@ -118,7 +118,8 @@ public final class Session implements AutoCloseable {
     FunctionCatalog catalog = catalogs.get();
     execution.functions().forEach(catalog::add);
     PlannerServices schemas = engine.schemas(execution);
-    Planner planner = new Planner(schemas, catalog, settings, execution);
+    Planner planner =
+        new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
     try {
       Function<SqlStatement, Result> plain = each -> engine.execute(each, List.of(), execution);
       SqlStatement statement = named.resolve(written, planner::isNeeded, plain);
@@ -203,7 +204,8 @@ public final class Session implements AutoCloseable {
     try (FunctionCatalog catalog = catalogs.get()) {
       Tokens tokens = bind(query, parameters).tokens();
       return schemas.describe(
-          new Planner(schemas, catalog, settings, execution).plan(tokens, tokens.all()));
+          new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution)
+              .plan(tokens, tokens.all()));
     }
   }
 
@@ -215,7 +217,8 @@ public final class Session implements AutoCloseable {
     begin(execution);
     PlannerServices schemas = engine.schemas(execution);
     try (FunctionCatalog catalog = catalogs.get()) {
-      Planner planner = new Planner(schemas, catalog, settings, execution);
+      Planner planner =
+          new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
       SqlStatement statement =
           named.resolve(
               written, planner::isNeeded, each -> engine.execute(each, List.of(), execution));
@@ -239,7 +242,8 @@ public final class Session implements AutoCloseable {
       Tokens tokens = parameters.forInference(settings.dialect());
       return engine.parameterTypes(
           services ->
-              new Planner(services, catalog, settings, execution).plan(tokens, tokens.all()),
+              new Planner(services, catalog, settings.dialect(), settings.heapLimits(), execution)
+                  .plan(tokens, tokens.all()),
           execution);
     } catch (QueryException e) {
       // A call may be right for the real values. If not, the error comes again with those.

@@ -2,8 +2,6 @@ package io.asterism.duckdb;
 
 import io.asterism.duckdb.capi.Expression;
 import io.asterism.duckdb.transfer.TransferSql;
-import io.asterism.exec.aggregate.StageFactory;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;

@@ -21,6 +21,9 @@ public record InputSchema(
     List<ColumnDefinition> keyColumns,
     List<OrderKey> order)
     implements Serializable {
+  public InputSchema {
+    columns = List.copyOf(columns);
+  }
 
   /** Returns words for a message. */
   public String label() {

@@ -7,8 +7,6 @@ import io.asterism.data.Spool;
 import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.shuffle.Shuffle;
 import io.asterism.exec.shuffle.ShuffledInput;
-import io.asterism.planner.plan.CallTask;
-import io.asterism.exec.shuffle.UnsortedSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

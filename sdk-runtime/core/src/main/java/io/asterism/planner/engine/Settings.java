@@ -1,6 +1,7 @@
 package io.asterism.planner.engine;
 
 import io.asterism.data.BatchLimits;
+import io.asterism.data.HeapLimits;
 import io.asterism.data.ValueText;
 import io.asterism.error.QueryException;
 import io.asterism.error.Spelling;
@@ -82,7 +83,7 @@ public record Settings(
         (home == null ? Home.byDefault() : Path.of(home)).toAbsolutePath(),
         database,
         count(given, "vworkers", Runtime.getRuntime().availableProcessors(), MOST_VWORKERS),
-        memory == null ? machineMemory() / 4 * 3 : memory(memory),
+        memory == null ? HeapLimits.defaultMemoryBytes() : memory(memory),
         count(given, "batch_rows", MOST_BATCH_ROWS, MOST_BATCH_ROWS),
         Path.of(given.getOrDefault("temp_directory", System.getProperty("java.io.tmpdir"))),
         null);
@@ -107,26 +108,16 @@ public record Settings(
     return memoryBytes / 2 - Math.min(ENGINE_UNCOUNTED, spare / 8);
   }
 
-  /** Returns how much of the heap one vworker may fill with the states of aggregates. */
+  public HeapLimits heapLimits() {
+    return new HeapLimits(memoryBytes, vworkers, batchRows, tempFolder);
+  }
+
   public long stateBytes() {
-    return Math.min(heapBytes() / 4 / vworkers, 16_384L * batchRows);
+    return heapLimits().stateBytes();
   }
 
-  private long heapBytes() {
-    return Math.min(memoryBytes / 3, Runtime.getRuntime().maxMemory());
-  }
-
-  /** Returns limits that shrink with the batches, so that few rows can take every path. */
   public BatchLimits batchLimits() {
-    long share = Math.min(memoryBytes / 128, Runtime.getRuntime().maxMemory() / 32);
-    long held = Math.min(heapBytes() / 3, 64L * batchRows * batchRows);
-    return new BatchLimits(batchRows, Math.min(share, 512L * batchRows), held, tempFolder);
-  }
-
-  private static long machineMemory() {
-    return java.lang.management.ManagementFactory.getPlatformMXBean(
-            com.sun.management.OperatingSystemMXBean.class)
-        .getTotalMemorySize();
+    return heapLimits().batchLimits();
   }
 
   private static int count(Map<String, String> given, String name, int byDefault, int most) {

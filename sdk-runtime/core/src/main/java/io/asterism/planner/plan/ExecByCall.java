@@ -82,7 +82,7 @@ public record ExecByCall(Call call, @Nullable Token keyFilter) {
         || (filter != null && !filter.isPlainSql())) {
       return input.withRows(rows, Optional::empty);
     }
-    long bytesPerSort = planner.settings().batchLimits().batchRows() * SORTED_BYTES_PER_BATCH_ROW;
+    long bytesPerSort = planner.limits().batchRows() * SORTED_BYTES_PER_BATCH_ROW;
     KeyedSource source =
         new KeyedSource(input, written.source(), written::selectFrom, filter, bytesPerSort);
     return input.withRows(rows, () -> planner.schemas().scanFolders(source));

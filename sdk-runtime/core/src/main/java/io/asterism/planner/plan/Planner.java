@@ -1,6 +1,7 @@
 package io.asterism.planner.plan;
 
 import io.asterism.api.SqlType;
+import io.asterism.data.HeapLimits;
 import io.asterism.error.QueryException;
 import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
@@ -10,7 +11,6 @@ import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.run.Binder;
 import io.asterism.exec.run.Execution;
 import io.asterism.loader.FunctionKind;
-import io.asterism.planner.engine.Settings;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
 import io.asterism.planner.sql.Span;
@@ -38,14 +38,20 @@ public final class Planner {
 
   private final PlannerServices schemas;
   private final FunctionCatalog catalog;
-  private final Settings settings;
+  private final Dialect dialect;
+  private final HeapLimits limits;
   private final Execution client;
   private int expansions;
   private int depth;
 
   public Planner(
-      PlannerServices schemas, FunctionCatalog catalog, Settings settings, Execution client) {
-    this.settings = settings;
+      PlannerServices schemas,
+      FunctionCatalog catalog,
+      Dialect dialect,
+      HeapLimits limits,
+      Execution client) {
+    this.dialect = dialect;
+    this.limits = limits;
     this.schemas = schemas;
     this.catalog = catalog;
     this.client = client;
@@ -112,7 +118,7 @@ public final class Planner {
   }
 
   Binder binder() {
-    return new Binder(catalog, schemas.defaultCollation(), client::warn, settings.stateBytes());
+    return new Binder(catalog, schemas.defaultCollation(), client::warn, limits.stateBytes());
   }
 
   AggregateSite aggregateSite(
@@ -121,11 +127,11 @@ public final class Planner {
   }
 
   Dialect dialect() {
-    return settings.dialect();
+    return dialect;
   }
 
-  Settings settings() {
-    return settings;
+  HeapLimits limits() {
+    return limits;
   }
 
   PlannerServices schemas() {

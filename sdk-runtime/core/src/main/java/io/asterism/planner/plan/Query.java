@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** SQL with holes, which an engine fills in its own way. Its text knows where the user wrote it. */
 public record Query(List<Part> parts) {
@@ -41,6 +42,18 @@ public record Query(List<Part> parts) {
       }
     }
     return new Query(parts);
+  }
+
+  /**
+   * Returns the SQL that some planning gives for a quoted file name. No position within that SQL or
+   * its errors means anything to the user, so they all point at the name.
+   */
+  public static Query inPlaceOf(Token name, Supplier<String> planning) {
+    try {
+      return of(new Query(List.of(new Text(" ", name.position()))), planning.get());
+    } catch (QueryException e) {
+      throw new QueryException(e.state(), e.getMessage(), name.position(), e.getCause());
+    }
   }
 
   /** Returns the holes in this query's own text; a call's inputs have their own. */

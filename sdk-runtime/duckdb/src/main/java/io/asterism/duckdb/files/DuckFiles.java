@@ -58,7 +58,8 @@ public final class DuckFiles implements FileAccess {
       // The engine may know the extension, as it knows that of its own databases.
       return Query.of(reference.name());
     }
-    return reference.locate(
+    return Query.inPlaceOf(
+        reference.name(),
         () ->
             tables
                 .computeIfAbsent(

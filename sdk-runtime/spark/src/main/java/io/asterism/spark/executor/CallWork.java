@@ -2,6 +2,7 @@ package io.asterism.spark.executor;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
+import io.asterism.data.HeapLimits;
 import io.asterism.data.Spool;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.plan.BoundTask;
@@ -10,8 +11,8 @@ import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.FunctionDriver;
 import io.asterism.exec.run.Binder;
 import io.asterism.exec.run.Execution;
-import io.asterism.planner.engine.Settings;
 import io.asterism.spark.rows.BatchRows;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -46,14 +47,14 @@ public record CallWork(
     inputs.forEachRemaining(sources::add);
     Map<Integer, Spool> spools = new HashMap<>();
     dimensions.forEach((index, rows) -> spools.put(index, rows.spool()));
-    Settings settings = settings();
+    HeapLimits limits = limits();
     Execution execution = new Execution();
     FunctionCatalog catalog = ExecutorHome.open(functions);
     TaskContext context = TaskContext.get();
     context.addTaskCompletionListener((TaskCompletionListener) done -> catalog.close());
 
     BoundTask task =
-        new Binder(catalog, plan.defaultCollation(), execution::warn, settings.stateBytes())
+        new Binder(catalog, plan.defaultCollation(), execution::warn, limits.stateBytes())
             .bind(plan);
     CallStatistics statistics = execution.addCall(task, false, timesKeys);
     List<BatchSource> counted = new ArrayList<>();
@@ -67,7 +68,7 @@ public record CallWork(
             task.site(),
             counted,
             (signal, sink) ->
-                new FunctionDriver(task, spools, settings.batchLimits(), signal, statistics, sink));
+                new FunctionDriver(task, spools, limits.batchLimits(), signal, statistics, sink));
     // Listeners run last to first, so the function ends before its classes are let go.
     context.addTaskCompletionListener(
         (TaskCompletionListener)
@@ -79,15 +80,11 @@ public record CallWork(
   }
 
   /** Shares the executor's heap among as many tasks as it runs at once. */
-  private Settings settings() {
+  private HeapLimits limits() {
     SparkConf conf = SparkEnv.get().conf();
     int tasks = conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
-    return Settings.parse(
-        Map.of(
-            "vworkers", String.valueOf(tasks),
-            "batch_rows", String.valueOf(batchRows),
-            "temp_directory",
-                SparkEnv.get().blockManager().diskBlockManager().localDirsString()[0]));
+    String folder = SparkEnv.get().blockManager().diskBlockManager().localDirsString()[0];
+    return new HeapLimits(HeapLimits.defaultMemoryBytes(), tasks, batchRows, Path.of(folder));
   }
 
   private static BatchSource counting(BatchSource source, CallStatistics statistics, int input) {

@@ -41,7 +41,8 @@ public final class SparkFiles implements FileAccess {
   }
 
   public Query table(FileReference reference) {
-    return reference.locate(
+    return Query.inPlaceOf(
+        reference.name(),
         () ->
             tables.computeIfAbsent(
                 List.of(reference.pattern(), reference.options()),
