@@ -15,7 +15,10 @@
     <module>aster-compat</module>
     <module>cluster-loader</module>
     <module>maven-plugin-act</module>
-    <module>sdk-runtime/core</module>
+    <module>sdk-runtime/data</module>
+    <module>sdk-runtime/exec</module>
+    <module>sdk-runtime/planner</module>
+    <module>sdk-runtime/jdbc</module>
     <module>sdk-runtime/duckdb</module>
     <module>sdk-runtime/spark</module>
     <module>sdk-runtime/harness</module>
@@ -69,7 +72,22 @@
       </dependency>
       <dependency>
         <groupId>io.asterism</groupId>
-        <artifactId>asterism-core</artifactId>
+        <artifactId>asterism-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.asterism</groupId>
+        <artifactId>asterism-exec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.asterism</groupId>
+        <artifactId>asterism-planner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.asterism</groupId>
+        <artifactId>asterism-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

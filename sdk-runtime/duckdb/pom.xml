@@ -14,9 +14,10 @@
   <name>Asterism embedded engine</name>
 
   <dependencies>
+    <!-- The engine itself needs only the planner. A program that depends on it uses the driver. -->
     <dependency>
       <groupId>io.asterism</groupId>
-      <artifactId>asterism-core</artifactId>
+      <artifactId>asterism-jdbc</artifactId>
     </dependency>
     <!-- For its native library, which is called through the C API. EngineLibrary names this version. -->
     <dependency>

@@ -10,17 +10,14 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>asterism-core</artifactId>
-  <name>Asterism runtime core</name>
+  <artifactId>asterism-planner</artifactId>
+  <name>Asterism planner</name>
+  <description>Finds and plans the calls in a statement, and defines the interface to an engine.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.asterism</groupId>
-      <artifactId>asterism-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.asterism</groupId>
-      <artifactId>asterism-loader</artifactId>
+      <artifactId>asterism-exec</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

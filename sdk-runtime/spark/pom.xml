@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>io.asterism</groupId>
-      <artifactId>asterism-core</artifactId>
+      <artifactId>asterism-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
