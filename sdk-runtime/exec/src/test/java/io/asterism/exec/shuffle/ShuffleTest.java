@@ -10,7 +10,7 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
 import io.asterism.data.HeapShare;
 import io.asterism.data.Values;
-import io.asterism.planner.plan.InputPlan.Sort;
+import io.asterism.exec.plan.SortKey;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ class ShuffleTest {
   private record Row(@Nullable Object key, @Nullable Object value, long number) {}
 
   /** What a test shuffles, and the order that it expects. */
-  private record Shape(SqlType key, SqlType value, Sort sort) {
+  private record Shape(SqlType key, SqlType value, SortKey sort) {
     List<SqlType> types() {
       return List.of(key, value, SqlType.bigint());
     }
@@ -129,7 +129,7 @@ class ShuffleTest {
     return new Shape(
         TYPES.get(random.nextInt(TYPES.size())),
         TYPES.get(random.nextInt(TYPES.size())),
-        new Sort(1, random.nextBoolean(), random.nextBoolean()));
+        new SortKey(1, random.nextBoolean(), random.nextBoolean()));
   }
 
   private ShuffledInput add(Shuffle shuffle, Shape shape, List<Row> rows, boolean sideBySide) {
@@ -224,7 +224,7 @@ class ShuffleTest {
   }
 
   private static final Shape NUMBERS =
-      new Shape(SqlType.bigint(), SqlType.bigint(), new Sort(1, true, false));
+      new Shape(SqlType.bigint(), SqlType.bigint(), new SortKey(1, true, false));
 
   private static List<Row> numbers(int count, int keys) {
     return LongStream.range(0, count).mapToObj(n -> new Row(n % keys, -n, n)).toList();
