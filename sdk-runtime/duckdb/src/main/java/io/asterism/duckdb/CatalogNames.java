@@ -1,6 +1,5 @@
 package io.asterism.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.plan.Views;
@@ -19,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** What the engine has said about names in the catalog. It is kept until the catalog changes. */
 final class CatalogNames {
   private static final String VIEWS =
-      "SELECT database_name, schema_name, view_name, sql FROM duckdb_views() WHERE NOT internal";
+      """
+      SELECT database_name, schema_name, view_name, sql,
+        schema_oid IN (SELECT oid FROM duckdb_schemas() WHERE parent_schema IS NOT NULL)
+      FROM duckdb_views() WHERE NOT internal""";
 
   private static final String OTHER_OBJECTS =
       """
@@ -29,14 +31,19 @@ final class CatalogNames {
 
   private static final Pattern ASCII_CAPITALS = Pattern.compile("[A-Z]+");
 
-  /** A view as the engine stores it, with its CREATE statement. */
-  record Definition(String database, String schema, String name, String sql) {
+  /**
+   * A view as the engine stores it, with its CREATE statement.
+   *
+   * @param nested whether its schema is inside another, and so cannot be in a search path
+   */
+  record Definition(String database, String schema, String name, String sql, boolean nested) {
     /** The engine ignores the case of ASCII letters only: it tells É from é. */
     boolean isNamed(List<String> full) {
-      return full.stream()
-          .map(CatalogNames::lowerAscii)
-          .toList()
-          .equals(Stream.of(database, schema, name).map(CatalogNames::lowerAscii).toList());
+      return !nested
+          && full.stream()
+              .map(CatalogNames::lowerAscii)
+              .toList()
+              .equals(Stream.of(database, schema, name).map(CatalogNames::lowerAscii).toList());
     }
   }
 
@@ -56,7 +63,9 @@ final class CatalogNames {
     for (List<String> row : rows) {
       views
           .computeIfAbsent(lower(row.get(2)), unused -> new ArrayList<>())
-          .add(new Definition(row.get(0), row.get(1), row.get(2), row.get(3)));
+          .add(
+              new Definition(
+                  row.get(0), row.get(1), row.get(2), row.get(3), row.get(4).equals("true")));
     }
     hasViewsOverCalls = rows.stream().anyMatch(row -> row.get(3).contains(Views.MARKER));
   }
@@ -91,15 +100,16 @@ final class CatalogNames {
    */
   private Optional<List<String>> lookUp(List<String> name, Execution execution) {
     String quoted = name.stream().map(Quoting::name).collect(Collectors.joining("."));
-    JsonNode plan = link.bind(Query.of("COMMENT ON TABLE " + quoted + " IS ''"), execution);
-    JsonNode found = plan.path("plans").path(0).path("info");
-    return found.isMissingNode()
-        ? Optional.empty()
-        : Optional.of(
-            List.of(
-                found.path("catalog").asText(),
-                found.path("schema").asText(),
-                found.path("name").asText()));
+    return targetOf("COMMENT ON TABLE " + quoted + " IS ''", execution);
+  }
+
+  /** Returns the full name of what a statement would create or change, unless it does not bind. */
+  Optional<List<String>> targetOf(String statement, Execution execution) {
+    List<String> name = new ArrayList<>();
+    link.bind(Query.of(statement), execution)
+        .at("/plans/0/info/qualified_name/path")
+        .forEach(part -> name.add(part.asText()));
+    return name.isEmpty() ? Optional.empty() : Optional.of(name);
   }
 
   /**

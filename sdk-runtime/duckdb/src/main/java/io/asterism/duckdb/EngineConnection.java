@@ -87,7 +87,10 @@ final class EngineConnection implements AutoCloseable {
     String sql =
         "SELECT json_serialize_plan(%s, skip_empty := true, skip_null := true)"
             .formatted(Quoting.string(statement.sql()));
-    return Json.parse(askUnchecked(Query.of(sql), execution).get(0).get(0));
+    String plan = askUnchecked(Query.of(sql), execution).get(0).get(0);
+    // An interrupt must not pass for the statement's own error.
+    execution.checkNotCancelled();
+    return Json.parse(plan);
   }
 
   private List<List<String>> askUnchecked(Query query, Execution execution) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.duckdb.CatalogNames.Definition;
 import io.asterism.duckdb.transfer.TransferSql;
+import io.asterism.error.SqlState;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Views;
 import io.asterism.planner.sql.CreateStatement;
@@ -95,8 +96,7 @@ final class StoredViews implements Views {
     boolean hasCall = marker >= 0 && strings.get(marker).equals(MARKER);
     String body =
         hasCall ? strings.get(marker + 1) : tokens.text(new Span(create.body(), tokens.size()));
-    String path = state.paths().ofViewIn(stored.database(), stored.schema(), execution);
-    ViewBinder names = new ViewBinder(body, path, link, state, describer, execution);
+    Names names = binder(stored.database(), stored.schema(), body);
     return hasCall || readsViewToExpand(Tokens.of(body), names)
         ? Optional.of(new View(stored.name(), tokens.text(create.columns()), body, names))
         : Optional.empty();
@@ -107,6 +107,33 @@ final class StoredViews implements Views {
         .references().stream()
             .filter(table -> table.cte() == null)
             .anyMatch(table -> find(names.qualify(body.spelledParts(table.span()))).isPresent());
+  }
+
+  @Override
+  public Names ofNewView(Tokens statement, CreateStatement create) {
+    String kindAndName =
+        (create.temporary() ? "TEMP VIEW " : "VIEW ") + statement.text(create.name());
+    String body = statement.text(new Span(create.body(), statement.size()));
+    List<String> name =
+        state
+            .catalog(execution)
+            .targetOf("CREATE " + kindAndName + " AS SELECT 1", execution)
+            .orElse(null);
+    if (name == null) {
+      return Names.OF_READER; // Creating the view will say what is wrong with its name.
+    } else if (name.size() > 3) {
+      throw statement
+          .get(create.name().from())
+          .error(
+              SqlState.NOT_SUPPORTED,
+              "a view over a call or an installed aggregate cannot be in a nested schema");
+    }
+    return binder(name.get(0), name.get(1), body);
+  }
+
+  private Names binder(String database, String schema, String body) {
+    String path = state.paths().ofViewIn(database, schema, execution);
+    return new ViewBinder(body, path, link, state, describer, execution);
   }
 
   @Override

@@ -68,7 +68,7 @@ final class ViewBinder implements Views.Names {
   public Query bind(Supplier<Query> planBody, Set<String> readersCtes) {
     if ((state.paths().isInEffect(path) && readersCtes.isEmpty()) || !mayHideNames()) {
       Query query = planBody.get();
-      var unused = describer.columnsOf(Placeholders.fill(query));
+      var unused = Signatures.of(Placeholders.fill(query), link, execution);
       return query;
     }
     Query query = inView(planBody);

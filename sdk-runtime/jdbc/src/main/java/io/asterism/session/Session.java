@@ -169,7 +169,7 @@ public final class Session implements AutoCloseable {
                 "a call, an installed aggregate or CGROUP BY can be stored only in a plain CREATE VIEW name AS ...");
       }
       Span body = new Span(create.body(), tokens.size());
-      List<ColumnDefinition> columns = schemas.describe(planner.plan(tokens, body));
+      List<ColumnDefinition> columns = schemas.describe(planner.planView(tokens, create));
       Query head = Query.of(tokens.in(new Span(0, create.body())).toArray());
       return engine.createView(statement, head, tokens.text(body), columns, execution);
     }

@@ -107,8 +107,10 @@ public final class TransferSql {
     if (!canRestore(type)) {
       throw unsupported("a collation inside " + type + " cannot go through a function");
     }
+    // A field of a constant NULL has no type until it is cast, and so would take no collation.
     BiFunction<String, SqlType, String> collate =
-        (sql, leaf) -> "(" + sql + " COLLATE " + Quoting.name(leaf.getCollation()) + ")";
+        (sql, leaf) ->
+            "(CAST(" + sql + " AS VARCHAR) COLLATE " + Quoting.name(leaf.getCollation()) + ")";
     return new Rebuilder(TransferSql::isCollated, collate, false).rebuild(value, type, 0);
   }
 

@@ -49,7 +49,7 @@ final class Expander {
     this(planner, tokens, Views.Names.OF_READER, Set.of(), subqueries);
   }
 
-  private Expander(
+  Expander(
       Planner planner,
       Tokens tokens,
       Views.Names names,

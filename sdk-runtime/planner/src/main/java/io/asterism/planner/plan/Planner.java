@@ -11,6 +11,7 @@ import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.run.Binder;
 import io.asterism.exec.run.Execution;
 import io.asterism.loader.FunctionKind;
+import io.asterism.planner.sql.CreateStatement;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
 import io.asterism.planner.sql.Span;
@@ -19,6 +20,7 @@ import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -75,6 +77,13 @@ public final class Planner {
   /** Returns a part of a statement, with its views expanded and its calls planned. */
   public Query plan(Tokens tokens, Span span) {
     return new Expander(this, tokens, name -> Optional.empty()).expand(span);
+  }
+
+  /** Plans the body of the view that a statement creates. */
+  public Query planView(Tokens tokens, CreateStatement create) {
+    Views.Names names = schemas.views().ofNewView(tokens, create);
+    Expander body = new Expander(this, tokens, names, Set.of(), name -> Optional.empty());
+    return names.bind(() -> body.expand(new Span(create.body(), tokens.size())), Set.of());
   }
 
   /** Plans a query in which some table names stand for subqueries, and hide tables and views. */

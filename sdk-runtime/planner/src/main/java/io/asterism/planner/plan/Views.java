@@ -1,5 +1,7 @@
 package io.asterism.planner.plan;
 
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,6 +40,11 @@ public interface Views {
 
   /** Returns the view that a name, in parts as it was written, refers to, if it is one of these. */
   Optional<View> find(List<String> name);
+
+  /** Returns what names will mean in the view that a statement creates. */
+  default Names ofNewView(Tokens statement, CreateStatement create) {
+    return Names.OF_READER;
+  }
 
   /** Says whether some macro of a name may read a table of a name. Both are in lower case. */
   default boolean macroMayRead(String macro, String table) {
