@@ -43,6 +43,7 @@ public final class AsterismSpark {
   private final Functions functions;
 
   private AsterismSpark(org.apache.spark.sql.SparkSession spark, Path home) {
+    SparkVersion.require();
     if (!(spark instanceof SparkSession classic)) {
       throw new IllegalArgumentException("Asterism runs in Spark's driver, not over Spark Connect");
     }
