@@ -20,11 +20,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves values of any type between columns and Java objects. */
 public final class Values {
+  /** The types that take no parameters. No two have the same Java class. */
+  public static final List<SqlType> PLAIN_TYPES =
+      List.of(
+          SqlType.bool(),
+          SqlType.tinyint(),
+          SqlType.smallint(),
+          SqlType.integer(),
+          SqlType.bigint(),
+          SqlType.real(),
+          SqlType.doublePrecision(),
+          SqlType.varchar(),
+          SqlType.bytea(),
+          SqlType.date(),
+          SqlType.time(),
+          SqlType.timestamp(),
+          SqlType.timestamptz(),
+          SqlType.interval(),
+          SqlType.uuid());
+
   private Values() {}
 
   /** Returns a value as its kind's Java class, or null. */
@@ -150,22 +168,7 @@ public final class Values {
         && !timestamp.equals(LocalDateTime.MAX)) {
       return SqlType.timestamp().asEngineType("TIMESTAMP_NS", 9);
     }
-    return Stream.of(
-            SqlType.bool(),
-            SqlType.tinyint(),
-            SqlType.smallint(),
-            SqlType.integer(),
-            SqlType.bigint(),
-            SqlType.real(),
-            SqlType.doublePrecision(),
-            SqlType.varchar(),
-            SqlType.bytea(),
-            SqlType.date(),
-            SqlType.time(),
-            SqlType.timestamp(),
-            SqlType.timestamptz(),
-            SqlType.interval(),
-            SqlType.uuid())
+    return PLAIN_TYPES.stream()
         .filter(type -> type.getKind().getJavaClass().isInstance(value))
         .findFirst()
         .orElseThrow(

@@ -1,6 +1,7 @@
 package io.asterism.duckdb;
 
 import io.asterism.duckdb.capi.Expression;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.rows.CallStatistics;

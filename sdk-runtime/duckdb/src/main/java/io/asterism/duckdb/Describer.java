@@ -9,6 +9,7 @@ import io.asterism.duckdb.folders.FileQueries;
 import io.asterism.duckdb.folders.HiveFolders;
 import io.asterism.duckdb.grouping.SelectRewriter;
 import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.TextRows;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.files.CsvErrors;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.planner.plan.Query;

@@ -6,6 +6,7 @@ import io.asterism.duckdb.capi.Expression;
 import io.asterism.duckdb.capi.Field;
 import io.asterism.duckdb.capi.TableFunction;
 import io.asterism.duckdb.capi.TableFunctions;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.SecretNames;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.planner.plan.CallPlan;

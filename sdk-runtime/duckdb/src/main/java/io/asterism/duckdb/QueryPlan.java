@@ -1,6 +1,7 @@
 package io.asterism.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import java.util.HashMap;

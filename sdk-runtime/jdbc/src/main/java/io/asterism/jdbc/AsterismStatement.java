@@ -82,7 +82,7 @@ class AsterismStatement extends BaseStatement {
           connection.execute(step.statement(), step.own(parameters), started.execution());
       if (result.hasRows()) {
         boolean last = outcomes.size() == script.steps().size() - 1;
-        Rows rows = new Rows(result.rows(), maxRows, connection.unfinished());
+        ResultBatches rows = new ResultBatches(result.rows(), maxRows, connection.unfinished());
         AsterismResultSet resultSet =
             new AsterismResultSet(
                 this, result.withRows(last ? rows : readAhead(rows)), started, script.sql());
@@ -96,10 +96,10 @@ class AsterismStatement extends BaseStatement {
   }
 
   /** A query must get its chance to fail before the statement that follows it runs. */
-  private Rows readAhead(Rows rows) {
+  private ResultBatches readAhead(ResultBatches rows) {
     try (rows) {
       Spool spool = Spool.of(rows, connection.session().settings().batchLimits());
-      return new Rows(spool.readOnce(), 0, connection.unfinished());
+      return new ResultBatches(spool.readOnce(), 0, connection.unfinished());
     }
   }
 

@@ -124,7 +124,7 @@ abstract class BasePreparedStatement extends AsterismStatement implements Prepar
   @Override
   public final void setAsciiStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, Streams.ascii(value, length));
+    setObject(index, StreamParameters.ascii(value, length));
   }
 
   @Deprecated
@@ -137,13 +137,13 @@ abstract class BasePreparedStatement extends AsterismStatement implements Prepar
   @Override
   public final void setBinaryStream(int index, @Nullable InputStream value, int length)
       throws SQLException {
-    setObject(index, Streams.bytes(value, length));
+    setObject(index, StreamParameters.bytes(value, length));
   }
 
   @Override
   public final void setCharacterStream(int index, @Nullable Reader value, int length)
       throws SQLException {
-    setObject(index, Streams.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
@@ -189,7 +189,7 @@ abstract class BasePreparedStatement extends AsterismStatement implements Prepar
   @Override
   public final void setNCharacterStream(int index, @Nullable Reader value, long length)
       throws SQLException {
-    setObject(index, Streams.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
@@ -199,18 +199,18 @@ abstract class BasePreparedStatement extends AsterismStatement implements Prepar
 
   @Override
   public final void setClob(int index, @Nullable Reader value, long length) throws SQLException {
-    setObject(index, Streams.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
   public final void setBlob(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, Streams.bytes(value, length));
+    setObject(index, StreamParameters.bytes(value, length));
   }
 
   @Override
   public final void setNClob(int index, @Nullable Reader value, long length) throws SQLException {
-    setObject(index, Streams.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
@@ -221,54 +221,54 @@ abstract class BasePreparedStatement extends AsterismStatement implements Prepar
   @Override
   public final void setAsciiStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, Streams.ascii(value, length));
+    setObject(index, StreamParameters.ascii(value, length));
   }
 
   @Override
   public final void setBinaryStream(int index, @Nullable InputStream value, long length)
       throws SQLException {
-    setObject(index, Streams.bytes(value, length));
+    setObject(index, StreamParameters.bytes(value, length));
   }
 
   @Override
   public final void setCharacterStream(int index, @Nullable Reader value, long length)
       throws SQLException {
-    setObject(index, Streams.text(value, length));
+    setObject(index, StreamParameters.text(value, length));
   }
 
   @Override
   public final void setAsciiStream(int index, @Nullable InputStream value) throws SQLException {
-    setObject(index, Streams.ascii(value, Streams.WHOLE));
+    setObject(index, StreamParameters.ascii(value, StreamParameters.WHOLE));
   }
 
   @Override
   public final void setBinaryStream(int index, @Nullable InputStream value) throws SQLException {
-    setObject(index, Streams.bytes(value, Streams.WHOLE));
+    setObject(index, StreamParameters.bytes(value, StreamParameters.WHOLE));
   }
 
   @Override
   public final void setCharacterStream(int index, @Nullable Reader value) throws SQLException {
-    setObject(index, Streams.text(value, Streams.WHOLE));
+    setObject(index, StreamParameters.text(value, StreamParameters.WHOLE));
   }
 
   @Override
   public final void setNCharacterStream(int index, @Nullable Reader value) throws SQLException {
-    setObject(index, Streams.text(value, Streams.WHOLE));
+    setObject(index, StreamParameters.text(value, StreamParameters.WHOLE));
   }
 
   @Override
   public final void setClob(int index, @Nullable Reader value) throws SQLException {
-    setObject(index, Streams.text(value, Streams.WHOLE));
+    setObject(index, StreamParameters.text(value, StreamParameters.WHOLE));
   }
 
   @Override
   public final void setBlob(int index, @Nullable InputStream value) throws SQLException {
-    setObject(index, Streams.bytes(value, Streams.WHOLE));
+    setObject(index, StreamParameters.bytes(value, StreamParameters.WHOLE));
   }
 
   @Override
   public final void setNClob(int index, @Nullable Reader value) throws SQLException {
-    setObject(index, Streams.text(value, Streams.WHOLE));
+    setObject(index, StreamParameters.text(value, StreamParameters.WHOLE));
   }
 
   @Override

@@ -38,7 +38,7 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
   private final Functions functions;
   private final Session session;
   private final Transactions transactions;
-  private final Set<Rows> unfinished = ConcurrentHashMap.newKeySet();
+  private final Set<ResultBatches> unfinished = ConcurrentHashMap.newKeySet();
   private final Set<Thread> taskThreads = ConcurrentHashMap.newKeySet();
 
   /** Keeps the statements of a script or batch, and the BEGIN before them, together. */
@@ -68,7 +68,7 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
   }
 
   /** Returns the rows that hold resources, which end with the connection at the latest. */
-  Set<Rows> unfinished() {
+  Set<ResultBatches> unfinished() {
     return unfinished;
   }
 

@@ -92,9 +92,9 @@ final class ParameterValues {
     } else if (value instanceof byte[] bytes) {
       return bytes.clone();
     } else if (value instanceof InputStream stream) {
-      return requireNonNull(Streams.bytes(stream, Streams.WHOLE));
+      return requireNonNull(StreamParameters.bytes(stream, StreamParameters.WHOLE));
     } else if (value instanceof Reader reader) {
-      return requireNonNull(Streams.text(reader, Streams.WHOLE));
+      return requireNonNull(StreamParameters.text(reader, StreamParameters.WHOLE));
     } else if (value instanceof Blob blob) {
       return of(blob.getBinaryStream());
     } else if (value instanceof Clob clob) {

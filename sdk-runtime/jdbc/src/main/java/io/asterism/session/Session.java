@@ -18,7 +18,6 @@ import io.asterism.planner.plan.Planner;
 import io.asterism.planner.plan.PlannerServices;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.CreateStatement;
-import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Explain;
 import io.asterism.planner.sql.Parameters;
 import io.asterism.planner.sql.Span;
@@ -280,7 +279,7 @@ public final class Session implements AutoCloseable {
   }
 
   public boolean hasTransactions() {
-    return settings.dialect() != Dialect.SPARK;
+    return settings.dialect().hasTransactions();
   }
 
   /** Any thread may ask at any time. */

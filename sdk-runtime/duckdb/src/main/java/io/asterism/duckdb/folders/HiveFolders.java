@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.ColumnDefinition;
-import io.asterism.duckdb.Json;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.exec.contract.ColumnNames;
 import io.asterism.planner.files.FileReference;
 import io.asterism.planner.plan.FolderScan;

@@ -1,7 +1,7 @@
 package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.duckdb.Json;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;

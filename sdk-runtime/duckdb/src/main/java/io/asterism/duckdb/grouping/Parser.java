@@ -2,7 +2,7 @@ package io.asterism.duckdb.grouping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.asterism.duckdb.Json;
+import io.asterism.duckdb.transfer.Json;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.planner.plan.Query;

@@ -19,30 +19,17 @@ import java.util.stream.Stream;
 public final class DuckTypes {
   /** The types without parameters that are read straight from a vector. */
   private static final Map<String, SqlType> BY_NAME =
-      Stream.of(
-              SqlType.bool(),
-              SqlType.tinyint(),
-              SqlType.smallint(),
-              SqlType.integer(),
-              SqlType.bigint(),
-              SqlType.smallint().asEngineType("UTINYINT", 0),
-              SqlType.integer().asEngineType("USMALLINT", 0),
-              SqlType.bigint().asEngineType("UINTEGER", 0),
-              SqlType.decimal(20, 0).asEngineType("UBIGINT", 0),
-              SqlType.decimal(38, 0).asEngineType("HUGEINT", 0),
-              SqlType.real(),
-              SqlType.doublePrecision(),
-              SqlType.varchar(),
-              SqlType.bytea(),
-              SqlType.date(),
-              SqlType.time(),
-              SqlType.timestamp(),
-              SqlType.timestamp().asEngineType("TIMESTAMP_S", 0),
-              SqlType.timestamp().asEngineType("TIMESTAMP_MS", 3),
-              SqlType.timestamp().asEngineType("TIMESTAMP_NS", 9),
-              SqlType.timestamptz(),
-              SqlType.interval(),
-              SqlType.uuid())
+      Stream.concat(
+              Values.PLAIN_TYPES.stream(),
+              Stream.of(
+                  SqlType.smallint().asEngineType("UTINYINT", 0),
+                  SqlType.integer().asEngineType("USMALLINT", 0),
+                  SqlType.bigint().asEngineType("UINTEGER", 0),
+                  SqlType.decimal(20, 0).asEngineType("UBIGINT", 0),
+                  SqlType.decimal(38, 0).asEngineType("HUGEINT", 0),
+                  SqlType.timestamp().asEngineType("TIMESTAMP_S", 0),
+                  SqlType.timestamp().asEngineType("TIMESTAMP_MS", 3),
+                  SqlType.timestamp().asEngineType("TIMESTAMP_NS", 9)))
           .collect(Collectors.toMap(SqlType::getName, type -> type));
 
   /** The type of a bare NULL, which takes on any other type. Its vectors are those of integers. */

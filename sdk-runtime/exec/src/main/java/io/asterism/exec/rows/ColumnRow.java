@@ -37,14 +37,14 @@ abstract class ColumnRow implements RowView {
   private static final int COPIED_BYTES_PER_FRAME = 1 << 14;
 
   final RowShape shape;
-  Frame frame;
+  RowColumns frame;
   int row = NO_ROW;
   private Slice @Nullable [] slices;
-  private @Nullable Frame copies;
+  private @Nullable RowColumns copies;
   private int copyCount;
   private long copiedBytes;
 
-  ColumnRow(RowShape shape, Frame frame) {
+  ColumnRow(RowShape shape, RowColumns frame) {
     this.shape = shape;
     this.frame = frame;
   }
@@ -276,7 +276,7 @@ abstract class ColumnRow implements RowView {
     if (copies == null || copyCount == COPIES_PER_FRAME || copiedBytes > COPIED_BYTES_PER_FRAME) {
       Column[] fresh = new Column[source.length];
       Arrays.setAll(fresh, i -> new Column(source[i].type(), COPIES_PER_FRAME));
-      copies = new Frame(shape, fresh);
+      copies = new RowColumns(shape, fresh);
       copyCount = 0;
       copiedBytes = 0;
     }

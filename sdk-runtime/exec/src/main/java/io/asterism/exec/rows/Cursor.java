@@ -23,10 +23,10 @@ final class Cursor extends ColumnRow implements BatchIterator {
   private @Nullable Batch batch;
 
   /** The frame of the latest batch, which a cursor that stays on a last row may be behind. */
-  private Frame batchFrame;
+  private RowColumns batchFrame;
 
   private Column[] groups = {};
-  private Frame keyValues;
+  private RowColumns keyValues;
   private @Nullable PartitionKey key;
 
   /**
@@ -43,13 +43,13 @@ final class Cursor extends ColumnRow implements BatchIterator {
   private long rowsInPartition;
 
   Cursor(TaskInput input, RowShape shape, RowShape keyShape, Signal signal, Runnable attend) {
-    super(shape, new Frame(shape, new Column[0]));
+    super(shape, new RowColumns(shape, new Column[0]));
     batchFrame = frame;
     this.keyShape = keyShape;
     this.signal = signal;
     this.attend = attend;
     keySlots = input.keys().stream().mapToInt(input.scanned()::indexOf).toArray();
-    keyValues = new Frame(keyShape, new Column[0]);
+    keyValues = new RowColumns(keyShape, new Column[0]);
   }
 
   /** Starts on a source. An input without keys is then ready to be read whole. */
@@ -101,7 +101,7 @@ final class Cursor extends ColumnRow implements BatchIterator {
   }
 
   private boolean continueOrStay() {
-    Frame last = frame;
+    RowColumns last = frame;
     if (continuePartition()) {
       return true;
     }
@@ -146,11 +146,11 @@ final class Cursor extends ColumnRow implements BatchIterator {
       batch = loaded;
       Column[] stored = new Column[shape.stored().size()];
       Arrays.setAll(stored, loaded::column);
-      batchFrame = new Frame(shape, stored, /* isFinal= */ true);
+      batchFrame = new RowColumns(shape, stored, /* isFinal= */ true);
       groups = Keys.of(loaded, keySlots.length);
       Column[] keys = new Column[keySlots.length];
       Arrays.setAll(keys, i -> stored[keySlots[i]]);
-      keyValues = new Frame(keyShape, keys);
+      keyValues = new RowColumns(keyShape, keys);
     }
     frame = batchFrame;
     next = loaded.from();

@@ -26,7 +26,7 @@ final class KeyedResults implements AutoCloseable {
 
   /** How one key went, and how many of the held rows are its own. */
   private record Outcome(
-      Frame key, int keyRow, long rows, @Nullable String error, @Nullable String warnings) {}
+      RowColumns key, int keyRow, long rows, @Nullable String error, @Nullable String warnings) {}
 
   private final BatchLimits limits;
   private final Consumer<Batch> sink;
@@ -74,7 +74,7 @@ final class KeyedResults implements AutoCloseable {
   @SuppressWarnings("ReferenceEquality")
   void endKey(PartitionKey key, long emitted, @Nullable String error) {
     List<String> given = warnings.take();
-    Frame previous = outcomes.isEmpty() ? key.frame : outcomes.get(outcomes.size() - 1).key();
+    RowColumns previous = outcomes.isEmpty() ? key.frame : outcomes.get(outcomes.size() - 1).key();
     keyBytes += previous == key.frame ? 0 : bytesOf(previous);
     outcomes.add(
         new Outcome(
@@ -82,7 +82,7 @@ final class KeyedResults implements AutoCloseable {
     inKey = false;
   }
 
-  private static long bytesOf(Frame frame) {
+  private static long bytesOf(RowColumns frame) {
     return Arrays.stream(frame.stored).mapToLong(column -> column.byteSize(0, column.size())).sum();
   }
 

@@ -25,7 +25,7 @@ final class PassThrough {
   private final int[] sizedSlots;
   private final int leastRowsShared;
   private final Column[] columns;
-  private @Nullable Frame frame;
+  private @Nullable RowColumns frame;
   private int[] rows = new int[16];
   private int count;
 
@@ -62,7 +62,7 @@ final class PassThrough {
     return bytes(source.frame, source.row, source.row + 1);
   }
 
-  private long bytes(Frame of, int from, int to) {
+  private long bytes(RowColumns of, int from, int to) {
     long bytes = (long) Long.BYTES * slots.length * (to - from);
     for (int slot : sizedSlots) {
       bytes += of.stored[slot].byteSize(from, to);

@@ -11,7 +11,7 @@ final class PendingCopies {
   private static final int MOST = 512;
 
   private final int[] rows = new int[MOST];
-  private @Nullable Frame frame;
+  private @Nullable RowColumns frame;
   private int column;
   private int @Nullable [] offsets;
   private int count;

@@ -22,7 +22,7 @@ public final class RowWindow extends ColumnRow {
   }
 
   private RowWindow(RowShape shape, List<Integer> places) {
-    super(shape, new Frame(shape, new Column[0]));
+    super(shape, new RowColumns(shape, new Column[0]));
     this.places = places.stream().mapToInt(place -> place).toArray();
     shown = new Column[places.size()];
   }
@@ -30,7 +30,7 @@ public final class RowWindow extends ColumnRow {
   public void show(Batch batch) {
     if (places.length > 0 && !batch.column(places[0]).equals(shown[0])) {
       Arrays.setAll(shown, i -> batch.column(places[i]));
-      frame = new Frame(shape, shown.clone());
+      frame = new RowColumns(shape, shown.clone());
     }
   }
 

@@ -89,7 +89,7 @@ final class Expander {
     }
     cteUses =
         new CteUses(
-            tokens, outline, inputs, planner.schemas().views(), planner.dialect() == Dialect.SPARK);
+            tokens, outline, inputs, planner.schemas().views(), planner.dialect().repeatsCtes());
   }
 
   private void requireTablePosition(int call) {
@@ -259,8 +259,7 @@ final class Expander {
     }
     String alias =
         dialect().name(tokens.get(reference.isCall() ? span.from() : span.to() - 1).value());
-    // Spark takes an alias only after a sample.
-    boolean sampled = dialect() == Dialect.SPARK && tokens.get(span.to()).is("TABLESAMPLE");
+    boolean sampled = dialect().aliasFollowsSample() && tokens.get(span.to()).is("TABLESAMPLE");
     return reference.place() == Place.FROM_WITHOUT_ALIAS && !sampled
         ? Query.of(table, " AS " + alias)
         : table;

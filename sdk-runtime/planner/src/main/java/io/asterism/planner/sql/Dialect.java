@@ -127,6 +127,21 @@ public enum Dialect {
     };
   }
 
+  /** Says whether the engine runs a CTE again for each of its readers. */
+  public boolean repeatsCtes() {
+    return this == SPARK;
+  }
+
+  /** Says whether a table's alias follows its {@code TABLESAMPLE} clause, not the table itself. */
+  public boolean aliasFollowsSample() {
+    return this == SPARK;
+  }
+
+  /** Says whether there are statements that begin and end transactions. */
+  public boolean hasTransactions() {
+    return this == STANDARD;
+  }
+
   /** Returns the name of the function that fails a query with a message. */
   public String raise() {
     return this == SPARK ? "raise_error" : "error";

@@ -5,8 +5,8 @@ import io.asterism.planner.files.FileGroup;
 import io.asterism.planner.files.FileLayout;
 import io.asterism.planner.files.FolderColumns;
 import io.asterism.planner.files.TextFile;
+import io.asterism.spark.plan.OpaqueTables;
 import io.asterism.spark.plan.Scope;
-import io.asterism.spark.plan.Tables;
 import io.asterism.spark.rows.SparkTypes;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ record TextScan(
     long bytes = group.files().stream().mapToLong(file -> sizes.getOrDefault(file, 0L)).sum();
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(scope.spark().sparkContext());
     long tasks = Math.max(spark.defaultParallelism(), bytes / BYTES_PER_TASK);
-    return Tables.scanned(
+    return OpaqueTables.scanned(
         SparkTypes.struct(visible.stream().map(all::get).toList()),
         bytes,
         columns -> {

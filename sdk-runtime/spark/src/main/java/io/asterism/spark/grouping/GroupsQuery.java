@@ -8,8 +8,8 @@ import io.asterism.planner.plan.GroupsSql;
 import io.asterism.planner.plan.InputPlan;
 import io.asterism.planner.plan.PlannerServices;
 import io.asterism.planner.plan.Query;
+import io.asterism.spark.plan.OpaqueTables;
 import io.asterism.spark.plan.Scope;
-import io.asterism.spark.plan.Tables;
 import io.asterism.spark.rows.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -161,6 +161,6 @@ final class GroupsQuery {
     Query rows = Query.of("SELECT * FROM ", scope.refer(rowsOf.apply(named)));
     Dataset<Row> table =
         scope.table(Query.of("SELECT * FROM ", groups.write(rows, columns.size(), query -> query)));
-    return scope.attempt(() -> Tables.opaque(table, scope));
+    return scope.attempt(() -> OpaqueTables.opaque(table, scope));
   }
 }

@@ -17,7 +17,6 @@ import io.asterism.planner.plan.InputPlan;
 import io.asterism.spark.executor.CallWork;
 import io.asterism.spark.executor.Dimension;
 import io.asterism.spark.executor.Shipment;
-import io.asterism.spark.executor.Shipper;
 import io.asterism.spark.executor.TaskReports;
 import io.asterism.spark.rows.SparkTypes;
 import java.util.ArrayList;
@@ -89,7 +88,9 @@ final class CallTable {
         new RowsRelation(scope, call.schema, (long) bytes, sharesScans, call::scan)
             .plan(call.inputs);
     // Spark reads a table as often as it likes, and expects the same rows.
-    return call.random ? Tables.evaluatedOnce(Dataset.ofRows(scope.spark(), table), scope) : table;
+    return call.random
+        ? OpaqueTables.evaluatedOnce(Dataset.ofRows(scope.spark(), table), scope)
+        : table;
   }
 
   private StructType outputSchema() {
@@ -160,9 +161,9 @@ final class CallTable {
 
   private Supplier<DeferredRdd.Built> scan(List<Integer> outputs) {
     CallTask task = plan.task(outputs, false, null);
-    List<InputRows> rows =
+    List<InputTable> rows =
         IntStream.range(0, inputs.size())
-            .mapToObj(i -> new InputRows(task.scans().get(i), inputs.get(i), scope))
+            .mapToObj(i -> new InputTable(task.scans().get(i), inputs.get(i), scope))
             .toList();
     CallStatistics statistics =
         scope.hasEnded()
@@ -171,9 +172,9 @@ final class CallTable {
     return () -> build(task, rows, statistics);
   }
 
-  private DeferredRdd.Built build(CallTask task, List<InputRows> rows, CallStatistics statistics) {
+  private DeferredRdd.Built build(CallTask task, List<InputTable> rows, CallStatistics statistics) {
     Map<Integer, Dimension> dimensions = new HashMap<>();
-    List<InputRows> partitioned = new ArrayList<>();
+    List<InputTable> partitioned = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
       if (plan.inputs().get(i).isDimension()) {
         List<byte[]> packs = rows.get(i).collect();
@@ -186,7 +187,7 @@ final class CallTable {
     }
     boolean single =
         plan.inputs().stream().allMatch(input -> input.isDimension() || input.single());
-    long bytes = (long) partitioned.stream().mapToDouble(InputRows::guessBytes).sum();
+    long bytes = (long) partitioned.stream().mapToDouble(InputTable::guessBytes).sum();
     int tasks = single ? 1 : scope.tasksFor(bytes);
     JavaRDD<BatchSource> sources =
         partitioned.stream()
@@ -211,7 +212,7 @@ final class CallTable {
       return new DeferredRdd.Built(result);
     }
     // A function may depend on the order of tied rows. Spark must then not mix two runs of a task.
-    boolean repeats = !random && partitioned.stream().allMatch(InputRows::comesInOneOrder);
+    boolean repeats = !random && partitioned.stream().allMatch(InputTable::comesInOneOrder);
     return new DeferredRdd.Built(
         result, repeats ? DeterministicLevel.DETERMINATE() : DeterministicLevel.INDETERMINATE());
   }
@@ -221,7 +222,7 @@ final class CallTable {
    * the rows that it reads, not by the states that it shuffles: the same rows in another order may
    * give states that are as good but not identical, such as sums of doubles.
    */
-  private boolean checksReruns(InputRows input) {
+  private boolean checksReruns(InputTable input) {
     return isAggregate() ? isMapStage() : input.hasKeys();
   }
 

@@ -158,7 +158,7 @@ public final class Scope {
     Dataset<Row> shared = table(((SharedQuery) hole).query());
     return Repeatability.isRepeatable(shared.logicalPlan())
         ? shared.logicalPlan()
-        : attempt(() -> Tables.evaluatedOnce(shared, this));
+        : attempt(() -> OpaqueTables.evaluatedOnce(shared, this));
   }
 
   public boolean isRepeatable(Query query) {

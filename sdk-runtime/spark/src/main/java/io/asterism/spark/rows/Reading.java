@@ -1,7 +1,6 @@
 package io.asterism.spark.rows;
 
 import io.asterism.api.SqlType;
-import io.asterism.planner.plan.InputPlan;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +28,7 @@ public record Reading(StructType schema, List<Integer> fields, List<SqlType> typ
     List<StructField> columns = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
       DataType type = isGrouping(i) ? DataTypes.BinaryType : fieldType(i);
-      columns.add(DataTypes.createStructField(InputPlan.columnName(i), type, true));
+      columns.add(DataTypes.createStructField("column_" + i, type, true));
     }
     return DataTypes.createStructType(columns);
   }

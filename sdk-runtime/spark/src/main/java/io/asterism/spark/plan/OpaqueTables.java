@@ -19,8 +19,8 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Puts whole queries behind tables that Spark's optimizer cannot look into. */
-public final class Tables {
-  private Tables() {}
+public final class OpaqueTables {
+  private OpaqueTables() {}
 
   /** Returns a table that runs a query for each of its readers. */
   public static LogicalPlan opaque(Dataset<Row> query, Scope scope) {

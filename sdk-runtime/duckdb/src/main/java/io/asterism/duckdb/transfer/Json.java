@@ -1,4 +1,4 @@
-package io.asterism.duckdb;
+package io.asterism.duckdb.transfer;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Reads the JSON in which DuckDB describes plans and errors. */
 public final class Json {
-  static final ObjectMapper MAPPER = new ObjectMapper();
+  public static final ObjectMapper MAPPER = new ObjectMapper();
 
   private Json() {}
 
@@ -24,7 +24,7 @@ public final class Json {
   }
 
   /** Writes strings as an array. */
-  static String array(List<String> strings) {
+  public static String array(List<String> strings) {
     ArrayNode array = MAPPER.createArrayNode();
     strings.forEach(array::add);
     return array.toString();

@@ -12,11 +12,11 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a stream that is given as a parameter. It is left open, since the caller owns it. */
-final class Streams {
+final class StreamParameters {
   /** The length of a stream that is read to its end. */
   static final long WHOLE = -1;
 
-  private Streams() {}
+  private StreamParameters() {}
 
   static byte @Nullable [] bytes(@Nullable InputStream stream, long length) throws SQLException {
     if (stream == null) {

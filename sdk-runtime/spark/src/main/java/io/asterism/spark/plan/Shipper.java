@@ -1,4 +1,4 @@
-package io.asterism.spark.executor;
+package io.asterism.spark.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +9,7 @@ import io.asterism.loader.Installed;
 import io.asterism.loader.Snapshot;
 import io.asterism.loader.StoreException;
 import io.asterism.planner.plan.CallPlan;
+import io.asterism.spark.executor.Shipment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 
 /** Broadcasts each installed file once, by its digest. */
-public final class Shipper {
+final class Shipper {
   private static final int PIECE_BYTES = 8 << 20;
 
   /** For each Spark context and home, the parcels of what is installed. Spark frees the others. */
@@ -36,7 +37,7 @@ public final class Shipper {
 
   private Shipper() {}
 
-  public static synchronized Shipment ship(CallPlan call, Path home, JavaSparkContext spark) {
+  static synchronized Shipment ship(CallPlan call, Path home, JavaSparkContext spark) {
     Snapshot store = call.site().catalog().installed();
     Set<String> bundles = new HashSet<>();
     List<String> classNames = new ArrayList<>();

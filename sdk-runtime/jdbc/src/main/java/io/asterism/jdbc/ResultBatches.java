@@ -8,9 +8,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of one result, up to a number of rows. It lets go of them as soon as they end. */
-final class Rows implements BatchSource {
+final class ResultBatches implements BatchSource {
   private final BatchSource source;
-  private final Set<Rows> unfinished;
+  private final Set<ResultBatches> unfinished;
   private long left;
   private volatile @Nullable String abandoned;
 
@@ -18,7 +18,7 @@ final class Rows implements BatchSource {
    * @param most 0 for all
    * @param unfinished has these rows in it until they end
    */
-  Rows(BatchSource source, long most, Set<Rows> unfinished) {
+  ResultBatches(BatchSource source, long most, Set<ResultBatches> unfinished) {
     this.source = source;
     this.unfinished = unfinished;
     left = most == 0 ? Long.MAX_VALUE : most;

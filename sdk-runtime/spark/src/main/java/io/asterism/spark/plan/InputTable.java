@@ -23,7 +23,7 @@ import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** One input of a call: the query for just the columns that it needs, and its way to the tasks. */
-final class InputRows {
+final class InputTable {
   private final InputPlan input;
   private final QueryExecution query;
   private final Reading reading;
@@ -32,7 +32,7 @@ final class InputRows {
   private final int scanned;
   private final int batchRows;
 
-  InputRows(InputScan scan, Dataset<Row> rows, Scope scope) {
+  InputTable(InputScan scan, Dataset<Row> rows, Scope scope) {
     batchRows = scope.settings().batchRows();
     input = scan.input();
     scanned = scan.columns().size();
@@ -49,7 +49,7 @@ final class InputRows {
     } else if (!input.order().isEmpty()) {
       org.apache.spark.sql.Column[] by =
           input.order().stream()
-              .map(InputRows::sortColumn)
+              .map(InputTable::sortColumn)
               .toArray(org.apache.spark.sql.Column[]::new);
       ordered = input.isDimension() ? rows.orderBy(by) : rows.sortWithinPartitions(by);
     }

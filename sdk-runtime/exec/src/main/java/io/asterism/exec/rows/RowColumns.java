@@ -4,7 +4,7 @@ import io.asterism.data.Column;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one batch, arranged for quick access by a row view. */
-final class Frame {
+final class RowColumns {
   final Column[] stored;
 
   /** By the function's index; null where it has not declared that it reads the column. */
@@ -13,11 +13,11 @@ final class Frame {
   /** Whether the columns are a batch's, which no longer change and so can be passed on. */
   final boolean isFinal;
 
-  Frame(RowShape shape, Column[] stored) {
+  RowColumns(RowShape shape, Column[] stored) {
     this(shape, stored, false);
   }
 
-  Frame(RowShape shape, Column[] stored, boolean isFinal) {
+  RowColumns(RowShape shape, Column[] stored, boolean isFinal) {
     this.stored = stored;
     this.isFinal = isFinal;
     readable = new Column[shape.columns().size()];
