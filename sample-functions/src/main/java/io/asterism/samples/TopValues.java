@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
     inputColumns =
         """
         value: a number, text without a collation, bytea, boolean, date, time, timestamp, interval
-        or uuid, or an array or struct of those. limit: a literal, the most values to give.
+        or uuid, or an array or struct of those. limit: a constant, the most values to give.
         Default: 10.""",
     outputColumns = "An array of structs: value (typed as the argument) and count (bigint).",
     example =

@@ -40,7 +40,8 @@ public interface AggregateContract extends FunctionContract {
 
   /**
    * Returns an argument that is needed before any row, such as a limit. It is absent if there are
-   * too few arguments, and a usage error if it is not a literal.
+   * too few arguments, and a usage error unless it is a constant without NULLs, such as {@code 2 *
+   * 5}. The elements of a list are the values of the clause.
    */
   ArgumentClause getConstant(int argument);
 

@@ -1,5 +1,7 @@
 package io.asterism.duckdb;
 
+import io.asterism.duckdb.aggregate.InstalledAggregates;
+import io.asterism.duckdb.aggregate.StatementAggregates;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckInstance;
 import io.asterism.duckdb.capi.EngineException;
@@ -8,6 +10,8 @@ import io.asterism.duckdb.transfer.RowFeed;
 import io.asterism.duckdb.transfer.RowSink;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.DataFolders;
 import io.asterism.planner.engine.Settings;
 import java.io.IOException;
@@ -39,6 +43,7 @@ final class Database {
   private final SpillFolder spillFolder;
   private final DuckInstance instance;
   private final EngineHealth health;
+  private final InstalledAggregates aggregates;
   private final Commits commits = new Commits();
   private final AtomicLong catalogVersion = new AtomicLong();
   private final Set<String> fileCopies = ConcurrentHashMap.newKeySet();
@@ -73,6 +78,7 @@ final class Database {
       throw e;
     }
     health = new EngineHealth(instance);
+    aggregates = new InstalledAggregates(instance);
     try (DuckConnection connection = instance.connect()) {
       Placeholders.register(connection);
       RowFeed.register(connection);
@@ -155,6 +161,18 @@ final class Database {
       link.close();
       throw e;
     }
+  }
+
+  /** Lets the statement that an execution has begun use the aggregates in its catalog. */
+  void offerAggregates(Execution execution, Settings settings) {
+    health.check();
+    FunctionCatalog catalog = execution.catalog();
+    aggregates.register(catalog);
+    catalog.attach(new StatementAggregates(catalog, settings, execution, instance::connect));
+  }
+
+  InstalledAggregates aggregates() {
+    return aggregates;
   }
 
   /** Returns one session's access to files outside the engine. */

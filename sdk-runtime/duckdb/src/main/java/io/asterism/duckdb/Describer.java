@@ -61,6 +61,11 @@ final class Describer implements FileQueries {
   }
 
   @Override
+  public boolean runsAggregates() {
+    return true;
+  }
+
+  @Override
   public boolean hasFunction(String name) {
     return state.functions(execution).has(name);
   }

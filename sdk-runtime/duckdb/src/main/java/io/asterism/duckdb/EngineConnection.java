@@ -1,6 +1,7 @@
 package io.asterism.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.duckdb.aggregate.AggregateBinder;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.EngineException;
@@ -27,6 +28,7 @@ final class EngineConnection implements AutoCloseable {
   private final DuckConnection connection;
   private final @Nullable Confinement confinement;
   private final EngineHealth health;
+  private final AggregateBinder aggregates = new AggregateBinder();
   private @Nullable Action<?> running;
   private boolean killed;
   private volatile boolean hadError;
@@ -152,10 +154,10 @@ final class EngineConnection implements AutoCloseable {
         running = action;
       }
       execution.onCancel(interrupt);
-      return action.run(connection);
+      return aggregates.serving(query, execution, () -> action.run(connection));
     } catch (EngineException e) {
       hadError = true;
-      throw execution.rootOf(health.judge(EngineErrors.translate(e, query)));
+      throw execution.rootOf(aggregates.refusalOr(health.judge(EngineErrors.translate(e, query))));
     } finally {
       execution.removeOnCancel(interrupt);
       synchronized (this) {
@@ -163,6 +165,11 @@ final class EngineConnection implements AutoCloseable {
         notifyAll();
       }
     }
+  }
+
+  /** Says whether the work under way has made a plan with an installed aggregate in it. */
+  boolean hasBoundAggregate() {
+    return aggregates.hasBoundAggregate();
   }
 
   /** Interrupts what is running, and refuses all further work. */

@@ -161,7 +161,10 @@ final class SessionState {
   EngineFunctions functions(Execution execution) {
     forgetIfStale();
     if (functions == null) {
-      functions = new EngineFunctions(link.ask(Query.of(EngineFunctions.QUERY), execution));
+      functions =
+          new EngineFunctions(
+              link.ask(Query.of(EngineFunctions.QUERY), execution),
+              database.aggregates()::isRegistered);
     }
     return functions;
   }

@@ -132,7 +132,8 @@ final class StatementRunner implements AutoCloseable {
     if (kept == null || !sql.equals(keptSql)) {
       close();
       kept = connection.prepare(sql);
-      keptSql = sql;
+      // An installed aggregate is bound to one statement's version of its function.
+      keptSql = link.hasBoundAggregate() ? "" : sql;
     }
     return kept;
   }

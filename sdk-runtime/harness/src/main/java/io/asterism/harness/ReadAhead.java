@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A source whose first batches have been read and kept: all of them, unless there are too many. */
 final class ReadAhead implements BatchSource {
   static final int MOST_ROWS = 100_000;
-  private static final long MOST_BYTES = 64L << 20;
+  static final long MOST_BYTES = 64L << 20;
 
   private final BatchSource source;
   private final List<Batch> kept = new ArrayList<>();

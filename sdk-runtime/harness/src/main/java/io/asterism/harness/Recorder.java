@@ -2,6 +2,7 @@ package io.asterism.harness;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
+import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.run.CallInterceptor;
@@ -9,6 +10,7 @@ import io.asterism.exec.run.RunningCall;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recorder implements CallInterceptor {
   private final Map<Integer, RecordedCall> calls = new TreeMap<>();
+  private final List<RecordedAggregate> aggregates = new CopyOnWriteArrayList<>();
   private int places;
 
   @Override
@@ -31,6 +34,17 @@ final class Recorder implements CallInterceptor {
     RecordedCall call = new RecordedCall(task, inputs, runtime);
     calls.put(place, call);
     return call;
+  }
+
+  @Override
+  public AggregateObserver observe(Aggregation.Aggregate aggregate) {
+    RecordedAggregate recorded = new RecordedAggregate(aggregate);
+    aggregates.add(recorded);
+    return recorded;
+  }
+
+  List<RecordedAggregate> aggregates() {
+    return aggregates;
   }
 
   /** Returns the recordings, by the place of their calls in the order of interception. */

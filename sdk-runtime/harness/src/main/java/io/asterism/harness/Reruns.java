@@ -7,6 +7,7 @@ import io.asterism.api.Nondeterministic;
 import io.asterism.data.Batch;
 import io.asterism.error.QueryException;
 import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.Aggregator;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.CallSite;
@@ -69,12 +70,16 @@ final class Reruns {
   /** Returns the query's result, unless a rerun disagrees with it. */
   Rows run() {
     Rows rows = database.run(query, parameters, recorder);
-    for (String function : recorder.tooLarge()) {
-      System.getLogger(Harness.class.getName())
-          .log(Level.WARNING, "{0} was not rerun: its call has too many rows to keep.", function);
-    }
+    recorder.tooLarge().forEach(Reruns::warnNotRerun);
     try (FunctionCatalog catalog = database.catalog()) {
       // Aggregates come first: a call is judged by the query around it, which may use them.
+      for (RecordedAggregate aggregate : recorder.aggregates()) {
+        if (aggregate.isTooLarge()) {
+          warnNotRerun(aggregate.function());
+        } else {
+          checkLaws(aggregate.samples(), catalog);
+        }
+      }
       Map<Integer, Recording> calls = new TreeMap<>();
       recorder
           .recordings()
@@ -94,16 +99,28 @@ final class Reruns {
     return rows;
   }
 
+  private static void warnNotRerun(String function) {
+    System.getLogger(Harness.class.getName())
+        .log(Level.WARNING, "{0} was not rerun: its call has too many rows to keep.", function);
+  }
+
   private static boolean isDeterministic(FunctionDefinition function) {
     return !function.type().isAnnotationPresent(Nondeterministic.class);
   }
 
-  private void checkLaws(Aggregation aggregation, List<Batch> input, FunctionCatalog catalog) {
-    for (Aggregation.Aggregate aggregate : aggregation.aggregates()) {
-      if (isDeterministic(aggregate.use().site().function())) {
-        Laws.check(
-            aggregate.withCatalog(catalog), new Samples(aggregation, aggregate, input), seed);
-      }
+  private void checkLaws(Aggregation stage, List<Batch> input, FunctionCatalog catalog) {
+    int keys = stage.grouping().size();
+    for (Aggregation.Aggregate aggregate : stage.aggregates()) {
+      checkLaws(
+          new Samples(
+              aggregate, input, stage.grouping(), (rows, row) -> Aggregator.onKey(rows, keys, row)),
+          catalog);
+    }
+  }
+
+  private void checkLaws(Samples samples, FunctionCatalog catalog) {
+    if (isDeterministic(samples.aggregate().use().site().function())) {
+      Laws.check(samples.aggregate().withCatalog(catalog), samples, seed);
     }
   }
 

@@ -6,7 +6,6 @@ import io.asterism.data.Batch;
 import io.asterism.data.Column;
 import io.asterism.data.Values;
 import io.asterism.exec.aggregate.Aggregation;
-import io.asterism.exec.aggregate.Aggregator;
 import io.asterism.exec.rows.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +35,30 @@ final class Samples {
    */
   record Sample(String origin, List<Integer> rows, Tolerance tolerance) {}
 
-  private final Aggregation aggregation;
+  private final List<Integer> grouping;
+  private final BiFunction<Batch, Integer, String> groupOfRow;
   private final Aggregation.Aggregate aggregate;
   private final Batch batch;
 
-  Samples(Aggregation aggregation, Aggregation.Aggregate aggregate, List<Batch> input) {
-    this.aggregation = aggregation;
+  /**
+   * Takes an aggregate's rows.
+   *
+   * @param grouping the columns that tell groups apart
+   * @param groupOfRow gives words that name a row's group
+   */
+  Samples(
+      Aggregation.Aggregate aggregate,
+      List<Batch> input,
+      List<Integer> grouping,
+      BiFunction<Batch, Integer, String> groupOfRow) {
+    this.grouping = grouping;
+    this.groupOfRow = groupOfRow;
     this.aggregate = aggregate;
     batch = input.isEmpty() ? new Batch(new Column[0], 0, 0) : Batch.concat(input);
+  }
+
+  Aggregation.Aggregate aggregate() {
+    return aggregate;
   }
 
   Batch batch() {
@@ -54,7 +70,7 @@ final class Samples {
     if (batch.size() == 0) {
       return List.of(sample("no rows", List.of()));
     }
-    Column[] keys = aggregation.groupingOf(batch);
+    Column[] keys = grouping.stream().map(batch::column).toArray(Column[]::new);
     Map<Integer, List<Integer>> byFirstRow =
         new TreeMap<>((a, b) -> Keys.compare(keys, a, keys, b));
     for (int row = 0; row < batch.size(); row++) {
@@ -72,10 +88,7 @@ final class Samples {
     return groups.stream()
         .limit(MOST_GROUPS)
         .map(
-            group ->
-                sample(
-                    "the rows" + Aggregator.onKey(batch, keys.length, group.getKey()),
-                    group.getValue()))
+            group -> sample("the rows" + groupOfRow.apply(batch, group.getKey()), group.getValue()))
         .toList();
   }
 

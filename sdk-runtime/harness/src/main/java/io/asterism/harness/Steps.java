@@ -1,14 +1,10 @@
 package io.asterism.harness;
 
-import io.asterism.api.ColumnDefinition;
 import io.asterism.data.Batch;
 import io.asterism.data.Values;
 import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.exec.aggregate.Aggregator;
-import io.asterism.exec.rows.Emitter;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of an aggregate, driven a step at a time over recorded rows. */
@@ -36,7 +32,7 @@ final class Steps implements AutoCloseable {
   }
 
   Batch save(Object state) {
-    return emitted(plan.terms().state(), out -> aggregator.save(state, out));
+    return aggregator.save(state);
   }
 
   /** Returns the saved state of some rows. */
@@ -56,17 +52,7 @@ final class Steps implements AutoCloseable {
   }
 
   @Nullable Object finish(Object state) {
-    List<ColumnDefinition> result = List.of(new ColumnDefinition("result", plan.terms().result()));
-    Batch row = emitted(result, out -> aggregator.finish(state, out, 0, unused -> ""));
-    return Values.get(row.column(0), row.from());
-  }
-
-  private static Batch emitted(List<ColumnDefinition> columns, Consumer<Emitter> values) {
-    List<Batch> rows = new ArrayList<>();
-    Emitter out = Emitter.ofSingleRows(columns, rows::add);
-    values.accept(out);
-    out.emitRow();
-    return rows.get(0);
+    return Values.get(aggregator.finishAll(new Object[] {state}).column(0), 0);
   }
 
   @Override

@@ -112,14 +112,14 @@ public final class Session implements AutoCloseable {
   }
 
   private Result executeOne(
-      SqlStatement written, List<@Nullable Object> parameters, Execution execution) {
+      SqlStatement typed, List<@Nullable Object> parameters, Execution execution) {
     begin(execution);
-    FunctionCatalog catalog = catalogs.get();
-    execution.functions().forEach(catalog::add);
+    FunctionCatalog catalog = execution.use(catalogs.get());
     PlannerServices schemas = engine.schemas(execution);
     Planner planner =
         new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
     try {
+      SqlStatement written = planner.respell(typed);
       Function<SqlStatement, Result> plain = each -> engine.execute(each, List.of(), execution);
       SqlStatement statement = named.resolve(written, planner::isNeeded, plain);
       if (modes.readOnly() && !hasTransactions()) {
@@ -146,7 +146,7 @@ public final class Session implements AutoCloseable {
       // In a script, even the statement's start is worth knowing.
       throw error.state() == SqlState.SYNTAX && error.position() < 0
           ? new QueryException(
-              error.state(), error.getMessage(), written.position(), error.getCause())
+              error.state(), error.getMessage(), typed.position(), error.getCause())
           : error;
     } finally {
       if (catalog != null) {
@@ -199,8 +199,8 @@ public final class Session implements AutoCloseable {
   public synchronized List<ColumnDefinition> describe(
       SqlStatement query, List<@Nullable Object> parameters, Execution execution) {
     begin(execution);
-    PlannerServices schemas = engine.schemas(execution);
-    try (FunctionCatalog catalog = catalogs.get()) {
+    try (FunctionCatalog catalog = execution.use(catalogs.get())) {
+      PlannerServices schemas = engine.schemas(execution);
       Tokens tokens = bind(query, parameters).tokens();
       return schemas.describe(
           new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution)
@@ -212,12 +212,13 @@ public final class Session implements AutoCloseable {
    * Asks the engine about any statement. Of one with our forms it tells only the parameters, or the
    * columns if it is a query that an EXECUTE stands for.
    */
-  public synchronized Signature signature(SqlStatement written, Execution execution) {
+  public synchronized Signature signature(SqlStatement typed, Execution execution) {
     begin(execution);
-    PlannerServices schemas = engine.schemas(execution);
-    try (FunctionCatalog catalog = catalogs.get()) {
+    try (FunctionCatalog catalog = execution.use(catalogs.get())) {
+      PlannerServices schemas = engine.schemas(execution);
       Planner planner =
           new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
+      SqlStatement written = planner.respell(typed);
       SqlStatement statement =
           named.resolve(
               written, planner::isNeeded, each -> engine.execute(each, List.of(), execution));

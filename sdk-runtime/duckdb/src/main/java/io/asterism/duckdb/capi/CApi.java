@@ -57,6 +57,8 @@ final class CApi {
 
   static native int connection_get_config(long connection, long config, long failure);
 
+  static native int context_get_config(long context, long config, long failure);
+
   static native int config_get_option_count(long config, long count, long failure);
 
   static native int config_get_option_by_index(long config, long index, long option, long failure);
@@ -129,6 +131,13 @@ final class CApi {
   static native int logical_type_to_text(
       long type, long buffer, long capacity, long length, long failure);
 
+  static native int logical_type_get_id(long type, long id, long failure);
+
+  static native int logical_type_get_param_count(long type, long count, long failure);
+
+  static native int logical_type_get_param(
+      long type, long index, long name, long value, long failure);
+
   static native int logical_type_destroy(long type);
 
   static native int value_create_null(long factory, long type, long value, long failure);
@@ -143,9 +152,19 @@ final class CApi {
 
   static native int value_create_blob(long factory, long bytes, long value, long failure);
 
+  static native int value_create_type(long factory, long type, long value, long failure);
+
+  static native int value_get_type(long value, long type, long failure);
+
+  static native int value_get_logical_type(long value, long type, long failure);
+
   static native int value_cast(long factory, long source, long type, long value, long failure);
 
   static native int value_is_null(long value, long isNull, long failure);
+
+  static native int value_get_child_count(long value, long count, long failure);
+
+  static native int value_get_child(long value, long index, long child, long failure);
 
   static native int value_to_string(
       long value, long buffer, long capacity, long length, long failure);
@@ -179,6 +198,8 @@ final class CApi {
   static native int vector_get_child(long vector, long index, long child, long failure);
 
   static native int vector_get_value(long vector, long row, long value, long failure);
+
+  static native int vector_set_value(long vector, long row, long value, long failure);
 
   static native int vector_set_size(long vector, long size, long failure);
 
@@ -262,6 +283,90 @@ final class CApi {
   static native int expression_constant_get_value(long expression, long value, long failure);
 
   static native int expression_function_get_name(long expression, long name, long failure);
+
+  // Aggregates
+
+  static native int aggregate_function_create(long factory, long function, long failure);
+
+  static native int aggregate_function_set_name(long function, long name, long failure);
+
+  static native int aggregate_function_get_signature(long function, long signature, long failure);
+
+  static native int aggregate_function_set_user_data(long function, long data, long failure);
+
+  static native int aggregate_function_set_property(
+      long function, int key, int value, long failure);
+
+  static native int aggregate_function_set_bind_callback(
+      long function, Callback callback, long failure);
+
+  static native int aggregate_function_set_size_callback(
+      long function, Callback callback, long failure);
+
+  static native int aggregate_function_set_init_callback(
+      long function, Callback callback, long failure);
+
+  static native int aggregate_function_set_update_callback(
+      long function, Callback callback, long failure);
+
+  static native int aggregate_function_set_combine_callback(
+      long function, Callback callback, long failure);
+
+  static native int aggregate_function_set_finalize_callback(
+      long function, Callback callback, long failure);
+
+  static native int aggregate_function_set_destroy_callback(
+      long function, Callback callback, long failure);
+
+  static native int connection_register_aggregate_function(
+      long connection, long function, long failure);
+
+  static native int aggregate_function_destroy(long function);
+
+  static native int aggregate_function_bind_set_return_type(long info, long type, long failure);
+
+  static native int aggregate_function_size_set_state_size(long info, long bytes, long failure);
+
+  static native int aggregate_function_update_get_arg(
+      long info, int index, long vector, long failure);
+
+  static native int aggregate_function_size_get_bind_data(long info, long data, long failure);
+
+  static native int aggregate_function_init_get_state_count(long info, long count, long failure);
+
+  static native int aggregate_function_init_get_states(long info, long states, long failure);
+
+  static native int aggregate_function_update_get_bind_data(long info, long data, long failure);
+
+  static native int aggregate_function_update_get_row_count(long info, long count, long failure);
+
+  static native int aggregate_function_update_get_states(long info, long states, long failure);
+
+  static native int aggregate_function_combine_get_bind_data(long info, long data, long failure);
+
+  static native int aggregate_function_combine_get_state_count(long info, long count, long failure);
+
+  static native int aggregate_function_combine_get_sources(long info, long states, long failure);
+
+  static native int aggregate_function_combine_get_targets(long info, long states, long failure);
+
+  static native int aggregate_function_finalize_get_bind_data(long info, long data, long failure);
+
+  static native int aggregate_function_finalize_get_state_count(
+      long info, long count, long failure);
+
+  static native int aggregate_function_finalize_get_states(long info, long states, long failure);
+
+  static native int aggregate_function_finalize_get_result(long info, long vector, long failure);
+
+  static native int aggregate_function_finalize_get_result_offset(
+      long info, long offset, long failure);
+
+  static native int aggregate_function_destroy_get_bind_data(long info, long data, long failure);
+
+  static native int aggregate_function_destroy_get_state_count(long info, long count, long failure);
+
+  static native int aggregate_function_destroy_get_states(long info, long states, long failure);
 
   // Table functions
 

@@ -26,10 +26,18 @@ public final class Callbacks {
 
   private static final AtomicLong NUMBERS = new AtomicLong();
   private static final Release RELEASE = attached(HELD::remove);
+  private static final Equality EQUALITY =
+      attached(
+          (number, other) -> (byte) (Objects.equals(HELD.get(number), HELD.get(other)) ? 1 : 0));
 
   /** The callback that binds one use of a function. */
   public interface Bind extends Callback {
     void invoke(long arguments, long info, long context, long failure);
+  }
+
+  /** A callback that is given only the handle for its questions and answers. */
+  public interface Step extends Callback {
+    void invoke(long info, long failure);
   }
 
   /** A callback that is given the context of its statement. */
@@ -40,6 +48,11 @@ public final class Callbacks {
   /** The callback by which DuckDB lets go of an object. */
   public interface Release extends Callback {
     void invoke(long number);
+  }
+
+  /** The callback by which DuckDB asks whether two objects that it holds are equal. */
+  public interface Equality extends Callback {
+    byte invoke(long number, long other);
   }
 
   /** What binding does, given its arguments, the handle for its answers, and its context. */
@@ -59,6 +72,17 @@ public final class Callbacks {
         (arguments, info, context, failure) -> {
           try {
             binder.bind(arguments, info, context);
+          } catch (Throwable thrown) {
+            report(thrown, failure);
+          }
+        });
+  }
+
+  static Step step(LongConsumer step) {
+    return attached(
+        (info, failure) -> {
+          try {
+            step.accept(info);
           } catch (Throwable thrown) {
             report(thrown, failure);
           }
@@ -96,7 +120,9 @@ public final class Callbacks {
    */
   static void report(Throwable thrown, long failure) {
     long error = ADDRESS_ZERO.getLong(failure);
-    CApi.error_info_set_code(error, INVALID_INPUT);
+    // Given this code, DuckDB binds the statement again once its parameters have values.
+    boolean early = thrown instanceof EngineException refusal && refusal.awaitsParameters();
+    CApi.error_info_set_code(error, early ? EngineException.PARAMETER_NOT_RESOLVED : INVALID_INPUT);
     try (Frame frame = Frame.open()) {
       CApi.error_info_set_text(error, frame.string(String.valueOf(thrown.getMessage())));
     } catch (OutOfMemoryError e) {
@@ -104,13 +130,19 @@ public final class Callbacks {
     }
   }
 
-  /** Returns the struct that gives an object to DuckDB: its number, and how to release it. */
+  /**
+   * Returns the struct that gives an object to DuckDB: its number, and how to release and compare
+   * it.
+   */
   static long hold(Object object, Frame frame) {
     long number = NUMBERS.incrementAndGet();
-    long release = Pointer.nativeValue(CallbackReference.getFunctionPointer(RELEASE));
-    long struct = frame.longs(number, release, 0);
+    long struct = frame.longs(number, addressOf(RELEASE), addressOf(EQUALITY));
     HELD.put(number, object);
     return struct;
+  }
+
+  private static long addressOf(Callback callback) {
+    return Pointer.nativeValue(CallbackReference.getFunctionPointer(callback));
   }
 
   /** Returns an object that DuckDB holds, given the call that tells its number. */

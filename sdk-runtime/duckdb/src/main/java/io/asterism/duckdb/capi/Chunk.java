@@ -1,7 +1,5 @@
 package io.asterism.duckdb.capi;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.IntToLongFunction;
 
 /** Up to {@link #CAPACITY} rows of a query. Its vectors must not be used after it is closed. */
@@ -12,8 +10,7 @@ public final class Chunk implements AutoCloseable {
   private final Factory factory;
   private final int size;
 
-  /** This chunk's handle if it has one, and those of the chunks that hold its casts. */
-  private final List<Long> owned = new ArrayList<>();
+  private final ScratchVectors scratch = new ScratchVectors();
 
   /** Takes over one of DuckDB's chunks. */
   Chunk(long handle, Factory factory) {
@@ -21,7 +18,7 @@ public final class Chunk implements AutoCloseable {
         (int) Frame.get((result, failure) -> CApi.data_chunk_get_size(handle, result, failure)),
         column -> vectorOf(handle, column),
         factory);
-    owned.add(handle);
+    scratch.adopt(handle);
   }
 
   /** Borrows vectors, which are given by their index. */
@@ -41,20 +38,7 @@ public final class Chunk implements AutoCloseable {
 
   /** Returns a column as the engine casts it to another type. */
   public Vector cast(int column, String type) {
-    try (Frame frame = Frame.open()) {
-      long types = frame.longs(factory.type(type, frame));
-      long holder =
-          Frame.get(
-              (result, failure) ->
-                  CApi.data_chunk_create(factory.handle(), types, 1, result, failure));
-      owned.add(holder);
-      long source = vectors.applyAsLong(column);
-      long target = vectorOf(holder, 0);
-      frame.check(
-          CApi.vector_cast(
-              factory.handle(), source, target, 0, frame.result(0), 0, frame.failure()));
-      return Vector.flattened(target);
-    }
+    return Vector.flattened(scratch.cast(factory, vectors.applyAsLong(column), type));
   }
 
   static long vectorOf(long chunk, int column) {
@@ -64,7 +48,6 @@ public final class Chunk implements AutoCloseable {
 
   @Override
   public void close() {
-    owned.forEach(chunk -> Frame.destroy(chunk, CApi::data_chunk_destroy));
-    owned.clear();
+    scratch.close();
   }
 }

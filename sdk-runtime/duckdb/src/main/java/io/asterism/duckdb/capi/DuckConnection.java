@@ -57,7 +57,15 @@ public final class DuckConnection implements AutoCloseable {
     return withStatement(sql, statement -> execute(statement, 0, 0));
   }
 
-  DuckResult execute(long statement, long values, int count) {
+  /** Starts one statement whose parameter is a value of a vector, with its exact type. */
+  public DuckResult execute(String sql, Vector vector, int row) {
+    try (Frame frame = Frame.open()) {
+      long values = frame.longs(vector.value(row, frame));
+      return withStatement(sql, statement -> execute(statement, values, 1));
+    }
+  }
+
+  private DuckResult execute(long statement, long values, int count) {
     return new DuckResult(
         Frame.get(
             (result, failure) ->

@@ -5,6 +5,7 @@ public final class EngineException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private static final int METADATA_DEFERRED = 2005;
+  static final int PARAMETER_NOT_RESOLVED = 5010;
 
   private final int code;
 
@@ -21,6 +22,11 @@ public final class EngineException extends RuntimeException {
   /** Says whether the question that failed can be answered only once the statement has begun. */
   boolean isDeferred() {
     return code == METADATA_DEFERRED;
+  }
+
+  /** Says whether the question that failed is about a parameter that has no value yet. */
+  boolean awaitsParameters() {
+    return code == PARAMETER_NOT_RESOLVED;
   }
 
   @Override

@@ -18,7 +18,7 @@ final class NativeMemory {
   /** Each is twice as long as the step between them, so a value that starts in one fits in it. */
   private static final Map<Long, ByteBuffer> WINDOWS = new ConcurrentHashMap<>();
 
-  private long start = -1;
+  private long start = Long.MIN_VALUE;
   private ByteBuffer window = ByteBuffer.allocate(0);
 
   static ByteBuffer view(long address, long length) {
@@ -34,11 +34,28 @@ final class NativeMemory {
     if (length >= WINDOW_STEP) {
       view(address, length).get(0, target, offset, length);
       return;
-    } else if (startOf(address) != start) {
+    }
+    int at = moveTo(address);
+    window.get(at, target, offset, length);
+  }
+
+  long getLong(long address) {
+    int at = moveTo(address);
+    return window.getLong(at);
+  }
+
+  void putLong(long address, long value) {
+    int at = moveTo(address);
+    window.putLong(at, value);
+  }
+
+  /** Takes the window in which an address lies, and returns its index there. */
+  private int moveTo(long address) {
+    if ((address - start) >>> WINDOW_BITS != 0) {
       start = startOf(address);
       window = windowAt(start);
     }
-    window.get((int) (address - start), target, offset, length);
+    return (int) (address - start);
   }
 
   /** No buffer can start at address zero, so the lowest window starts one byte later. */
@@ -50,6 +67,9 @@ final class NativeMemory {
     // Addresses this far apart would all hash alike, so the key is the window's number.
     return WINDOWS.computeIfAbsent(
         start >>> WINDOW_BITS,
-        number -> new Pointer(startOf(number << WINDOW_BITS)).getByteBuffer(0, Integer.MAX_VALUE));
+        number ->
+            new Pointer(startOf(number << WINDOW_BITS))
+                .getByteBuffer(0, Integer.MAX_VALUE)
+                .order(ByteOrder.nativeOrder()));
   }
 }

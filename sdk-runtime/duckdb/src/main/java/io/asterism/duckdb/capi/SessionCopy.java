@@ -52,14 +52,17 @@ public final class SessionCopy {
    */
   public static void copyValue(
       String query, DuckConnection from, String statement, DuckConnection to) {
-    try (Frame frame = Frame.open();
-        DuckResult read = from.execute(query);
-        Chunk row = Objects.requireNonNull(read.fetch())) {
-      long values = frame.longs(row.vector(0).value(0, frame));
-      var unused = read.drain();
-      try (DuckResult set = to.withStatement(statement, parsed -> to.execute(parsed, values, 1))) {
-        unused = set.drain();
-      }
+    try (DuckResult read = from.execute(query);
+        Chunk row = Objects.requireNonNull(read.fetch());
+        DuckResult set = to.execute(statement, row.vector(0), 0)) {
+      var unused = set.drain();
+      unused = read.drain();
+    }
+  }
+
+  static String textOf(long config, String name) {
+    try (Frame frame = Frame.open()) {
+      return String.valueOf(Factory.text(valueOf(config, name, frame)));
     }
   }
 

@@ -36,6 +36,16 @@ final class Aggregates {
         && (isInstalled(node) || functions.isAggregate(Syntax.functionName(node)));
   }
 
+  /** Says whether an expression has one value for all rows, which is known before any is read. */
+  boolean isConstant(JsonNode expression) {
+    return Syntax.walk(expression)
+        .noneMatch(
+            node ->
+                Syntax.is(node, "COLUMN_REF")
+                    || Syntax.is(node, "SUBQUERY")
+                    || functions.isVolatile(nameOf(node)));
+  }
+
   /** Says whether a built-in's exported states are known to merge rightly; those of last do not. */
   static boolean hasMergeableState(JsonNode call) {
     String name = nameOf(call);

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What the engine's own functions are, by lower-case name. */
 public final class EngineFunctions {
@@ -61,10 +62,12 @@ public final class EngineFunctions {
   private final Set<String> volatiles = new HashSet<>();
   private final Map<String, List<List<String>>> macros = new HashMap<>();
 
-  public EngineFunctions(List<List<String>> rows) {
+  /** Takes a test for the names under which installed aggregates have been registered. */
+  public EngineFunctions(List<List<String>> rows, Predicate<String> isInstalled) {
     for (List<String> row : rows) {
       String name = row.get(0);
-      if (!row.get(1).equals("table_macro")) {
+      boolean ours = row.get(1).equals("aggregate") && isInstalled.test(name);
+      if (!row.get(1).equals("table_macro") && !ours) {
         names.add(name);
       }
       if (row.get(1).equals("aggregate")) {

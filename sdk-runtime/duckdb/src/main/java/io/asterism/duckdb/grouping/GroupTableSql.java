@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 final class GroupTableSql {
   private final GroupedSelect select;
   private final Parser parser;
+  private final Aggregates aggregates;
   private final GroupsSql groups;
 
   /** What is computed for each row; the keys come first. */
@@ -36,10 +37,12 @@ final class GroupTableSql {
       GroupedSelect select,
       PlannerServices schemas,
       Parser parser,
+      Aggregates aggregates,
       List<JsonNode> keys,
       List<SortKey> accumulation) {
     this.select = select;
     this.parser = parser;
+    this.aggregates = aggregates;
     groups = new GroupsSql(select, schemas, keys.size(), accumulation);
     rowExpressions.addAll(keys);
   }
@@ -58,7 +61,7 @@ final class GroupTableSql {
             Aggregates.nameOf(call),
             parser.positionOf(call),
             columns,
-            arguments.stream().map(Syntax::literal).toList(),
+            parser.constants(arguments, aggregates::isConstant),
             filter));
   }
 
@@ -71,7 +74,7 @@ final class GroupTableSql {
             Syntax.replace(
                 part,
                 (argument, lambdaNames) -> {
-                  if (Syntax.walk(argument).allMatch(this::isConstant)) {
+                  if (aggregates.isConstant(argument)) {
                     return argument;
                   }
                   // With DISTINCT, what is ordered by must be seen to be one of the arguments.
@@ -106,10 +109,6 @@ final class GroupTableSql {
     return groups.addBuiltIn(
         () -> builtInSql.get(index),
         merged ? "finalize(combine_aggr(%s) OVER %s)"::formatted : null);
-  }
-
-  private boolean isConstant(JsonNode node) {
-    return !Syntax.is(node, "COLUMN_REF") && !Syntax.is(node, "SUBQUERY");
   }
 
   private int rowColumn(JsonNode expression) {

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Turns the queries of one SELECT into trees and back, through the engine. Holes travel as table
@@ -68,6 +69,28 @@ final class Parser {
     return Syntax.elements(result.path("statements")).stream()
         .map(statement -> statement.path("node"))
         .toList();
+  }
+
+  /**
+   * Returns the text of each expression that is a constant, or of each of its elements if it is a
+   * list, by the expression's index.
+   */
+  Map<Integer, List<String>> constants(List<JsonNode> expressions, Predicate<JsonNode> isConstant) {
+    Map<Integer, List<String>> constants = new HashMap<>();
+    for (int i = 0; i < expressions.size(); i++) {
+      if (isConstant.test(expressions.get(i))) {
+        String value = names(List.of(expressions.get(i))).get(0);
+        boolean isList = ask.apply("SELECT typeof(" + value + ")").get(0).endsWith("]");
+        String list = isList ? value : "[" + value + "]";
+        String json =
+            ask.apply("SELECT to_json(coalesce(CAST(" + list + " AS VARCHAR[]), [NULL]))").get(0);
+        List<JsonNode> texts = Syntax.elements(Json.parse(json));
+        if (texts.stream().allMatch(JsonNode::isTextual)) {
+          constants.put(i, texts.stream().map(JsonNode::asText).toList());
+        }
+      }
+    }
+    return constants;
   }
 
   /** Returns a table name that {@link #render} replaces with a subquery. */

@@ -108,6 +108,7 @@ public final class SelectRewriter {
             select,
             schemas,
             parser,
+            aggregates,
             keys.list().stream().map(GroupKeys.Key::expression).toList(),
             accumulation);
     AfterGrouping clauses = new AfterGrouping(tree, keys, aggregates, groups, parser);

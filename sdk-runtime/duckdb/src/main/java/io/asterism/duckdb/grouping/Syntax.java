@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
@@ -76,19 +75,6 @@ final class Syntax {
     return elements(function.path("arguments")).stream()
         .map(argument -> argument.path("expression"))
         .toList();
-  }
-
-  /** Returns the value of a literal, which may be cast as that of a parameter is. */
-  static Optional<String> literal(JsonNode node) {
-    JsonNode constant =
-        is(node, "CAST")
-                && node.path("child").path("literal").path("kind").asText().equals("STRING")
-            ? node.path("child")
-            : node;
-    JsonNode literal = constant.path("literal");
-    return literal.isMissingNode() || literal.path("kind").asText().contains("NULL")
-        ? Optional.empty()
-        : Optional.of(literal.path("text").asText());
   }
 
   /** Returns an expression and those inside it, outermost first, without entering subqueries. */

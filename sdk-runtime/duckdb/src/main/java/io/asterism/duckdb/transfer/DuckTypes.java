@@ -6,9 +6,11 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.data.Numbers;
 import io.asterism.data.Values;
+import io.asterism.duckdb.capi.CollatedType;
 import io.asterism.planner.sql.Span;
 import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -40,6 +42,30 @@ public final class DuckTypes {
   /** Reads a type as DuckDB writes it. An untyped NULL is an integer, as it would be in a table. */
   public static SqlType parse(String text) {
     return withoutUntypedNulls(parseExactly(text));
+  }
+
+  /** As {@link #parse(String)}, with the collations that a type's text leaves out. */
+  public static SqlType parse(CollatedType type) {
+    return collated(parse(type.text()), type.collations().iterator());
+  }
+
+  private static SqlType collated(SqlType type, Iterator<String> collations) {
+    if (type.getFields().isEmpty()) {
+      return type.equals(SqlType.varchar()) ? type.withCollation(collations.next()) : type;
+    }
+    return withFields(
+        type, type.getFields().stream().map(field -> collated(field.type(), collations)).toList());
+  }
+
+  /** Undoes {@link #parse(CollatedType)}. */
+  public static CollatedType toEngine(SqlType type) {
+    return new CollatedType(type.getName(), collationsIn(type).toList());
+  }
+
+  private static Stream<String> collationsIn(SqlType type) {
+    return type.getName().equals(SqlType.varchar().getName())
+        ? Stream.of(type.getCollation())
+        : type.getFields().stream().flatMap(field -> collationsIn(field.type()));
   }
 
   public static SqlType withoutUntypedNulls(SqlType type) {

@@ -25,7 +25,7 @@ public final class TransferSql {
         || (type.getKind() == Kind.VARCHAR && type.getName().startsWith("ENUM"));
   }
 
-  private static boolean isVariant(SqlType type) {
+  static boolean isVariant(SqlType type) {
     return type.getName().equals("VARIANT");
   }
 

@@ -42,7 +42,7 @@ public record Aggregation(
     /** Returns the same with another catalog, to run it after its statement has closed its own. */
     public Aggregate withCatalog(FunctionCatalog catalog) {
       AggregateSite moved =
-          new AggregateSite(use.site().withCatalog(catalog), use.argumentTypes(), use.literals());
+          new AggregateSite(use.site().withCatalog(catalog), use.argumentTypes(), use.constants());
       return new Aggregate(moved, terms, arguments, filter);
     }
   }

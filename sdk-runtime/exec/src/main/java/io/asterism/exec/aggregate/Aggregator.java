@@ -18,11 +18,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One instance of an aggregate at work. Whatever it throws comes out as an error that names it. */
 public final class Aggregator implements AutoCloseable {
   /** A guess at what Java spends on an object beyond the bytes of its values. */
   private static final int OBJECT_BYTES = 40;
+
+  private static final int ROWS_PER_BATCH = 32_768;
 
   private final Aggregation.Aggregate plan;
   private final FunctionInstance<?> instance;
@@ -91,7 +94,12 @@ public final class Aggregator implements AutoCloseable {
    * @param keyOf gives words that name a row's group, for an error
    */
   public void map(
-      Batch batch, int from, int to, Object[] states, int[] groups, IntFunction<String> keyOf) {
+      Batch batch,
+      int from,
+      int to,
+      @Nullable Object[] states,
+      int[] groups,
+      IntFunction<String> keyOf) {
     Column filter = plan.filter() < 0 ? null : batch.column(plan.filter());
     arguments.show(batch);
     instance.enter();
@@ -99,7 +107,7 @@ public final class Aggregator implements AutoCloseable {
     try {
       for (; row < to; row++) {
         if (filter == null || (filter.longs()[row] != 0 && !filter.isNull(row))) {
-          function.map(states[groups[row - from]], arguments.at(row));
+          function.map(requireNonNull(states[groups[row - from]]), arguments.at(row));
         }
       }
     } catch (Throwable thrown) {
@@ -139,15 +147,91 @@ public final class Aggregator implements AutoCloseable {
     }
   }
 
+  /** Returns a state as one row. Null stands for a new state, here and in the methods below. */
+  public Batch save(@Nullable Object state) {
+    Saver saver = new Saver();
+    saver.save(state);
+    return saver.take();
+  }
+
+  private Object orNew(@Nullable Object state) {
+    return state == null ? newState() : state;
+  }
+
+  /** Merges each row of a batch, which starts at 0, into {@code states[offset + indexes[row]]}. */
+  public void reduceAll(Batch batch, @Nullable Object[] states, int[] indexes, int offset) {
+    saved.show(batch);
+    instance.enter();
+    try {
+      for (int row = 0; row < batch.size(); row++) {
+        Object state = orNew(states[offset + indexes[row]]);
+        states[offset + indexes[row]] = state;
+        function.reduce(state, saved.at(row));
+      }
+    } catch (Throwable thrown) {
+      throw failure(thrown, " while merging states");
+    }
+  }
+
+  /** Returns the result of each state, as one column. */
+  public Batch finishAll(@Nullable Object[] states) {
+    Rows results =
+        new Rows(
+            List.of(
+                new ColumnDefinition(plan.use().site().function().name(), plan.terms().result())));
+    for (Object state : states) {
+      finish(orNew(state), results.out, 0, row -> "");
+      results.out.emitRow();
+    }
+    return results.take();
+  }
+
+  /** Rows that the function emits, gathered into one batch. */
+  public static sealed class Rows permits Saver {
+    private final List<Batch> full = new ArrayList<>();
+    final Emitter out;
+
+    private Rows(List<ColumnDefinition> columns) {
+      out = Emitter.of(columns, ROWS_PER_BATCH, full::add);
+    }
+
+    /** Says whether there is a batch's worth, although more can be added. */
+    public boolean isFull() {
+      return !full.isEmpty();
+    }
+
+    /** Returns the rows, of which there must be one at least. */
+    public Batch take() {
+      out.flush();
+      return full.size() == 1 ? full.get(0) : Batch.concat(full);
+    }
+  }
+
+  /** Gathers saved states. */
+  public final class Saver extends Rows {
+    public Saver() {
+      super(plan.terms().state());
+    }
+
+    public void save(@Nullable Object state) {
+      Aggregator.this.save(orNew(state), out);
+      out.emitRow();
+    }
+
+    /** Adds a state that has been saved already, as the first row of a batch. */
+    public void copy(Batch batch) {
+      saved.show(batch);
+      out.addFromRow(saved.at(batch.from()));
+      out.emitRow();
+    }
+  }
+
   /** Guesses how much of the heap a state takes, from the row that it saves as. */
-  long heapBytes(Object state) {
-    List<Batch> rows = new ArrayList<>();
-    Emitter scratch = Emitter.ofSingleRows(plan.terms().state(), rows::add);
-    save(state, scratch);
-    scratch.emitRow();
+  public long heapBytes(Object state) {
+    Batch row = save(state);
     long bytes = OBJECT_BYTES;
-    for (int i = 0; i < rows.get(0).columnCount(); i++) {
-      Column column = rows.get(0).column(i);
+    for (int i = 0; i < row.columnCount(); i++) {
+      Column column = row.column(i);
       bytes += column.layout() == Layout.LONG ? Long.BYTES : heapBytes(column);
     }
     return bytes;
@@ -174,6 +258,12 @@ public final class Aggregator implements AutoCloseable {
         ? ""
         : " on key "
             + ValueText.briefKey(IntStream.range(0, keys).mapToObj(batch::column).toList(), row);
+  }
+
+  /** Returns words that name a row of arguments, for when its group is not known. */
+  public static String onRow(Batch batch, int row) {
+    List<Column> columns = IntStream.range(0, batch.columnCount()).mapToObj(batch::column).toList();
+    return columns.isEmpty() ? "" : " on the input " + ValueText.briefKey(columns, row);
   }
 
   @Override

@@ -12,7 +12,6 @@ import io.asterism.exec.rows.Emitter;
 import io.asterism.exec.rows.RowWindow;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 
 /**
@@ -23,22 +22,17 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
   /** Doing each step for this many rows in turn lets the processor overlap their cache misses. */
   private static final int ROWS_AT_ONCE = 1024;
 
-  private static final int STATES_SAMPLED = 16;
-
   private final Aggregation aggregation;
   private final List<Aggregator> aggregators;
   private final GroupTable table;
   private final Object[][] states;
   private final int[] groups = new int[ROWS_AT_ONCE];
-  private final SplittableRandom random = new SplittableRandom(0);
+  private final StateWeigher weigher = new StateWeigher();
 
   @SuppressWarnings("UnusedVariable") // Written so that the loads behind it are not optimized away.
   private int prefetched;
 
   private int stateCount;
-  private long rowsHeld;
-  private long rowsAtNextWeighing;
-  private int groupsAtNextWeighing;
 
   MapStage(RuntimeContract contract, Aggregation aggregation) {
     this.aggregation = aggregation;
@@ -57,9 +51,8 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
         rows.checkNotStopped();
         int to = Math.min(batch.to(), from + ROWS_AT_ONCE);
         map(batch, from, to);
-        rowsHeld += to - from;
-        if (rowsHeld >= rowsAtNextWeighing || stateCount > groupsAtNextWeighing) {
-          weigh(to - from, out);
+        if (weigher.isDue(to - from, stateCount) && isTooLarge(to - from)) {
+          saveAll(out);
         }
       }
     }
@@ -98,29 +91,16 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
     stateCount = table.size();
   }
 
-  /** Saves everything if the states have grown too large, and decides when to look again. */
-  private void weigh(int recentRows, RowEmitter out) {
-    // A few groups may hold most of the rows. Sampling groups misses those; sampling rows does not.
-    int[] anyGroups = random.ints(Math.min(stateCount, STATES_SAMPLED), 0, stateCount).toArray();
-    int[] busyGroups =
-        random.ints(STATES_SAMPLED, 0, recentRows).map(row -> groups[row]).distinct().toArray();
+  private boolean isTooLarge(int latestRows) {
     long bytes = table.keys().byteSize() + (long) stateCount * GroupTable.BYTES_PER_GROUP;
-    bytes += Math.max(weight(anyGroups) * stateCount / anyGroups.length, weight(busyGroups));
-    if (bytes > aggregation.tableBytes() * 3 / 4) {
-      saveAll(out);
-    } else {
-      // Each weighing saves some states, so they must grow rarer; a third more still fits.
-      rowsAtNextWeighing = rowsHeld + rowsHeld / 3;
-      groupsAtNextWeighing = stateCount + stateCount / 3;
-    }
+    bytes += weigher.weigh(stateCount, groups, latestRows, this::heapBytes);
+    return StateWeigher.withGrowth(bytes) > aggregation.tableBytes();
   }
 
-  private long weight(int[] sampled) {
+  private long heapBytes(int group) {
     long bytes = 0;
     for (int i = 0; i < states.length; i++) {
-      for (int group : sampled) {
-        bytes += aggregators.get(i).heapBytes(states[i][group]);
-      }
+      bytes += aggregators.get(i).heapBytes(states[i][group]);
     }
     return bytes;
   }
@@ -138,8 +118,7 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
     Arrays.setAll(states, i -> new Object[0]);
     table.clear();
     stateCount = 0;
-    rowsHeld = 0;
-    rowsAtNextWeighing = 0;
+    weigher.restart();
   }
 
   /** Without keys there is always one group, so even no rows give a state to finish. */

@@ -9,13 +9,22 @@ import java.io.InputStream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The functions and data files that one statement sees. They do not change until it is closed. */
 public final class FunctionCatalog implements AutoCloseable {
   private final Map<String, FunctionDefinition> byKey = new TreeMap<>();
   private final Snapshot installed;
+  private volatile @Nullable Attachment attachment;
+
+  /** What an engine makes of a statement's functions. It is closed before they are released. */
+  public interface Attachment extends AutoCloseable {
+    @Override
+    void close();
+  }
 
   /** Registered functions hide installed ones of their name, which hide built-in ones. */
   FunctionCatalog(
@@ -74,8 +83,20 @@ public final class FunctionCatalog implements AutoCloseable {
     return installed.openFile(name);
   }
 
+  public void attach(Attachment own) {
+    attachment = own;
+  }
+
+  public <T extends Attachment> T attachment(Class<T> type) {
+    return type.cast(Objects.requireNonNull(attachment));
+  }
+
   @Override
   public void close() {
-    installed.close();
+    try (installed) {
+      if (attachment != null) {
+        attachment.close();
+      }
+    }
   }
 }

@@ -4,15 +4,15 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /**
  * One use of an aggregate, with its arguments described: all that is needed to construct it.
  *
- * @param literals for each argument, its value if it is a literal
+ * @param constants the text of each argument that is a constant, or of its elements, by its index
  */
 public record AggregateSite(
-    CallSite site, List<SqlType> argumentTypes, List<Optional<String>> literals) {
+    CallSite site, List<SqlType> argumentTypes, Map<Integer, List<String>> constants) {
   /**
    * What an aggregate's constructor asked for.
    *

@@ -72,11 +72,11 @@ final class AggregateTerms extends OpenContract implements AggregateContract {
     if (argument >= arguments.size()) {
       return new Clause(name, null, this);
     }
-    String value =
-        use.literals()
-            .get(argument)
-            .orElseThrow(() -> new IllegalUsageException(name + " must be a literal"));
-    return new Clause(name, WrittenClause.ofText(name, value, site.position()), this);
+    List<String> values = use.constants().get(argument);
+    if (values == null) {
+      throw new IllegalUsageException(name + " must be a constant, without NULLs");
+    }
+    return new Clause(name, WrittenClause.ofTexts(name, values, site.position()), this);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.asterism.exec.contract;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -33,10 +34,16 @@ public record WrittenClause(String name, int position, List<Piece> pieces) imple
   public record Piece(Kind kind, String gap, String text, String value, int position, int next)
       implements Serializable {}
 
-  /** Makes a clause whose only content is one string. */
-  static WrittenClause ofText(String name, String value, int position) {
-    Piece piece = new Piece(Kind.TEXT, "", quoted(value), value, position, 1);
-    return new WrittenClause(name, position, List.of(piece));
+  /** Makes a clause whose content is a list of strings. */
+  static WrittenClause ofTexts(String name, List<String> values, int position) {
+    List<Piece> pieces = new ArrayList<>();
+    for (String value : values) {
+      if (!pieces.isEmpty()) {
+        pieces.add(new Piece(Kind.SYMBOL, "", ",", ",", position, pieces.size() + 1));
+      }
+      pieces.add(new Piece(Kind.TEXT, "", quoted(value), value, position, pieces.size() + 1));
+    }
+    return new WrittenClause(name, position, pieces);
   }
 
   /** Returns text as a user would write it in a clause. */

@@ -20,7 +20,7 @@ public record AggregationPlan(
    * One aggregate.
    *
    * @param position where it is in the user's text
-   * @param literals the values of those arguments that are literals, by their index
+   * @param constants the text of each argument that is a constant, or of its elements, by its index
    * @param arguments the map stage's input columns that are its arguments
    * @param filter the boolean input column that says which rows count, or -1
    */
@@ -28,7 +28,7 @@ public record AggregationPlan(
       String function,
       int position,
       List<SqlType> argumentTypes,
-      Map<Integer, String> literals,
+      Map<Integer, List<String>> constants,
       AggregateSite.Terms terms,
       List<Integer> arguments,
       int filter)

@@ -67,11 +67,11 @@ public final class CallStatistics {
     part.slowest().forEach(each -> slowest.offer(each.key(), each.amount()));
   }
 
-  void addRowsOut(long rows) {
+  public void addRowsOut(long rows) {
     rowsOut.add(rows);
   }
 
-  void addWork(long partitionCount, long nanos) {
+  public void addWork(long partitionCount, long nanos) {
     partitions.add(partitionCount);
     functionNanos.add(nanos);
   }

@@ -75,15 +75,15 @@ public final class Emitter extends RowFiller {
         .toList();
   }
 
-  /** Makes an emitter that passes on each row as a batch of its own. */
-  public static Emitter ofSingleRows(List<ColumnDefinition> columns, Consumer<Batch> sink) {
+  /** Makes an emitter of whole rows, which passes them on in batches of at most so many. */
+  public static Emitter of(List<ColumnDefinition> columns, int batchRows, Consumer<Batch> sink) {
     Agreement agreement =
         new Agreement(columns, Collections.nCopies(columns.size(), -1), -1, false, List.of());
     return new Emitter(
         agreement,
         IntStream.range(0, columns.size()).boxed().toList(),
         null,
-        BatchLimits.onHeap(1),
+        BatchLimits.onHeap(batchRows),
         new Signal(),
         sink);
   }
@@ -140,7 +140,8 @@ public final class Emitter extends RowFiller {
     }
   }
 
-  void flush() {
+  /** Passes on the rows so far. */
+  public void flush() {
     if (rows == 0) {
       return;
     }

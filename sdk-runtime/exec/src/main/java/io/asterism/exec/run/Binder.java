@@ -14,9 +14,7 @@ import io.asterism.exec.plan.TaskInput;
 import io.asterism.exec.plan.TaskPlan;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Binds the function names in a plan to the functions of this process.
@@ -62,10 +60,7 @@ public record Binder(
                 use ->
                     new Aggregation.Aggregate(
                         aggregateSite(
-                            use.function(),
-                            use.position(),
-                            use.argumentTypes(),
-                            listed(use.literals(), use.argumentTypes().size())),
+                            use.function(), use.position(), use.argumentTypes(), use.constants()),
                         use.terms(),
                         use.arguments(),
                         use.filter()))
@@ -73,17 +68,13 @@ public record Binder(
     return new Aggregation(plan.keyColumns(), plan.grouping(), aggregates, stateBytes);
   }
 
-  private static List<Optional<String>> listed(Map<Integer, String> literals, int count) {
-    return IntStream.range(0, count).mapToObj(i -> Optional.ofNullable(literals.get(i))).toList();
-  }
-
   /** Returns the means to construct an aggregate over arguments of these types. */
   public AggregateSite aggregateSite(
-      String name, int position, List<SqlType> types, List<Optional<String>> literals) {
+      String name, int position, List<SqlType> types, Map<Integer, List<String>> constants) {
     FunctionDefinition function = catalog.find(name).orElseThrow();
     return new AggregateSite(
         CallSite.of(function, position, List.of(), List.of(), defaultCollation, catalog, warnings),
         types,
-        literals);
+        constants);
   }
 }

@@ -1,6 +1,8 @@
 package io.asterism.exec.run;
 
+import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
+import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.exec.plan.BoundTask;
 import java.util.List;
 import java.util.function.Function;
@@ -15,4 +17,15 @@ public interface CallInterceptor {
    */
   RunningCall intercept(
       BoundTask task, List<BatchSource> inputs, Function<List<BatchSource>, RunningCall> runtime);
+
+  /** Is told of the rows that an aggregate maps, on any thread. */
+  interface AggregateObserver {
+    /** Takes rows of arguments, and for each a number that the rows of one state share. */
+    void mapped(Batch arguments, long[] states);
+  }
+
+  /** Returns who is to be told of the rows of an aggregate that the engine calls itself. */
+  default AggregateObserver observe(Aggregation.Aggregate aggregate) {
+    return (arguments, states) -> {};
+  }
 }

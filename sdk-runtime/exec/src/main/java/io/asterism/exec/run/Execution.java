@@ -2,6 +2,7 @@ package io.asterism.exec.run;
 
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.plan.BoundTask;
@@ -33,12 +34,17 @@ public final class Execution implements CallSite.Supervisor {
    */
   public record CallReport(BoundTask task, boolean chained, CallStatistics statistics) {}
 
+  /** One aggregate that the engine has called itself. */
+  public record AggregateReport(String function, CallStatistics statistics) {}
+
   private final Set<String> warnings = new LinkedHashSet<>();
   private final List<Runnable> onCancel = new CopyOnWriteArrayList<>();
   private final List<CallReport> calls = new CopyOnWriteArrayList<>();
   private final List<FunctionDefinition> functions = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable QueryException> failure = new AtomicReference<>();
   private volatile @Nullable QueryException cancellation;
+  private volatile @Nullable FunctionCatalog catalog;
+  private final List<AggregateReport> aggregates = new CopyOnWriteArrayList<>();
   private final @Nullable CallInterceptor interceptor;
   private VworkerPool pool = new VworkerPool(1, Integer.MAX_VALUE);
 
@@ -79,8 +85,16 @@ public final class Execution implements CallSite.Supervisor {
     functions.add(function);
   }
 
-  public List<FunctionDefinition> functions() {
-    return List.copyOf(functions);
+  /** Begins a statement of the script with a catalog, which it returns with its own functions. */
+  public FunctionCatalog use(FunctionCatalog installed) {
+    functions.forEach(installed::add);
+    catalog = installed;
+    return installed;
+  }
+
+  /** Returns the functions that the current statement sees. */
+  public FunctionCatalog catalog() {
+    return Objects.requireNonNull(catalog);
   }
 
   /** Stops the statement, which then fails. It returns once the engine has been told. */
@@ -133,6 +147,17 @@ public final class Execution implements CallSite.Supervisor {
     CallStatistics statistics = new CallStatistics(task.plan().inputs().size(), timesKeys);
     calls.add(new CallReport(task, chained, statistics));
     return statistics;
+  }
+
+  /** Records that the engine calls an aggregate, and returns where that counts what it does. */
+  public CallStatistics addAggregate(String function) {
+    CallStatistics statistics = new CallStatistics(1, false);
+    aggregates.add(new AggregateReport(function, statistics));
+    return statistics;
+  }
+
+  public List<AggregateReport> aggregates() {
+    return List.copyOf(aggregates);
   }
 
   public List<CallReport> calls() {

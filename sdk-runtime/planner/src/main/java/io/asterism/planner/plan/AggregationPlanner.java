@@ -15,9 +15,7 @@ import io.asterism.exec.plan.AggregationPlan;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.SortKey;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -62,7 +60,7 @@ final class AggregationPlanner {
   private AggregationPlan.Use negotiate(GroupedSelect.Use use) {
     List<SqlType> types =
         use.arguments().stream().map(column -> described.get(column).type()).toList();
-    AggregateSite site = planner.aggregateSite(use.name(), use.position(), types, use.literals());
+    AggregateSite site = planner.aggregateSite(use.name(), use.position(), types, use.constants());
     FunctionDefinition function = site.site().function();
     AggregateSite.Terms terms = site.negotiate(planner.client());
     List<Integer> arguments = new ArrayList<>();
@@ -79,13 +77,8 @@ final class AggregationPlanner {
         use.filter() < 0
             ? -1
             : read(function.name() + " filter", InputPlan.columnName(use.filter()), SqlType.bool());
-    Map<Integer, String> literals = new HashMap<>();
-    for (int i = 0; i < types.size(); i++) {
-      int argument = i;
-      use.literals().get(i).ifPresent(value -> literals.put(argument, value));
-    }
     return new AggregationPlan.Use(
-        function.name(), use.position(), types, literals, terms, arguments, filter);
+        function.name(), use.position(), types, use.constants(), terms, arguments, filter);
   }
 
   /**

@@ -51,13 +51,13 @@ final class Expander {
 
   Expander(
       Planner planner,
-      Tokens tokens,
+      Tokens written,
       Views.Names names,
       Set<String> outerCtes,
       Function<String, Optional<Query>> subqueries) {
     this.subqueries = subqueries;
     this.planner = planner;
-    this.tokens = tokens;
+    tokens = planner.respell(written);
     this.names = names;
     cteNames = new HashSet<>(outerCtes);
     outline = new Outline(tokens);

@@ -7,28 +7,25 @@ import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.SelectBlock;
 import io.asterism.planner.sql.Token;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /**
  * A SELECT with installed aggregates or {@code CGROUP BY}, for an engine to parse and rewrite. Its
  * clauses have had their own calls planned.
  */
 public interface GroupedSelect {
-  /** The schema name that picks an installed aggregate over the engine's function of that name. */
-  String QUALIFIER = "asterism";
-
   /**
    * One use of an installed aggregate.
    *
    * @param arguments columns of the rows
-   * @param literals for each argument, its value if it is a literal
+   * @param constants the text of each argument that is a constant, or of its elements, by its index
    * @param filter the boolean column that says which rows count, or -1
    */
   record Use(
       String name,
       int position,
       List<Integer> arguments,
-      List<Optional<String>> literals,
+      Map<Integer, List<String>> constants,
       int filter) {}
 
   Dialect dialect();
@@ -57,7 +54,7 @@ public interface GroupedSelect {
 
   /** Returns what an installed aggregate gives for some arguments, as in {@link Use}. */
   SqlType resultType(
-      String name, int position, List<SqlType> types, List<Optional<String>> literals);
+      String name, int position, List<SqlType> types, Map<Integer, List<String>> constants);
 
   /**
    * Plans installed aggregates, and returns a subquery of each group's keys and then their results.

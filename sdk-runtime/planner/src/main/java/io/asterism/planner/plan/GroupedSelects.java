@@ -6,7 +6,6 @@ import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.plan.SortKey;
-import io.asterism.loader.FunctionKind;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.SelectBlock;
 import io.asterism.planner.sql.SelectBlock.Part;
@@ -19,7 +18,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Finds the SELECTs that the engine cannot run alone, and presents each to it for rewriting. */
@@ -32,11 +30,15 @@ final class GroupedSelects {
     this.tokens = tokens;
   }
 
-  /** Returns the SELECTs with CGROUP BY, or with an installed aggregate where one may stand. */
+  /**
+   * Returns the SELECTs with CGROUP BY, or with an installed aggregate that the engine cannot call.
+   */
   List<SelectBlock> find() {
     List<Integer> marks = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
-      if (tokens.match(i, "CGROUP", "BY") || isAggregateAt(i)) {
+      if (tokens.match(i, "CGROUP", "BY")
+          || (!planner.schemas().runsAggregates()
+              && planner.aggregateNames().at(tokens, i).isPresent())) {
         marks.add(i);
       }
     }
@@ -50,35 +52,6 @@ final class GroupedSelects {
           .ifPresent(found::add);
     }
     return List.copyOf(found);
-  }
-
-  private boolean isAggregateAt(int at) {
-    if (!tokens.get(at + 1).is("(") || !tokens.get(at).isName() || tokens.isCall(at)) {
-      return false;
-    }
-    boolean qualified = tokens.get(at - 1).is(".");
-    return isInstalled(tokens.nameParts(new Span(qualified ? Math.max(0, at - 2) : at, at + 1)));
-  }
-
-  private boolean isInstalled(List<String> name) {
-    String last = name.get(name.size() - 1);
-    boolean qualified = name.equals(List.of(GroupedSelect.QUALIFIER, last));
-    if ((name.size() > 1 && !qualified)
-        || planner
-            .catalog()
-            .find(last)
-            .filter(found -> found.kinds().contains(FunctionKind.AGGREGATE))
-            .isEmpty()) {
-      return false;
-    } else if (!qualified && planner.schemas().hasFunction(last)) {
-      planner
-          .client()
-          .warn(
-              "%1$s is the engine's own function; call the installed one as %2$s.%1$s"
-                  .formatted(last, GroupedSelect.QUALIFIER));
-      return false;
-    }
-    return true;
   }
 
   /** Returns the SQL that takes the place of one of the SELECTs found. */
@@ -99,9 +72,12 @@ final class GroupedSelects {
 
               @Override
               public SqlType resultType(
-                  String name, int position, List<SqlType> types, List<Optional<String>> literals) {
+                  String name,
+                  int position,
+                  List<SqlType> types,
+                  Map<Integer, List<String>> constants) {
                 return planner
-                    .aggregateSite(name, position, types, literals)
+                    .aggregateSite(name, position, types, constants)
                     .negotiate(planner.client())
                     .result();
               }
@@ -137,7 +113,7 @@ final class GroupedSelects {
 
               @Override
               public boolean isInstalled(List<String> name) {
-                return GroupedSelects.this.isInstalled(name);
+                return planner.aggregateNames().find(name).isPresent();
               }
 
               @Override

@@ -15,10 +15,12 @@ import io.asterism.planner.sql.CreateStatement;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
 import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.SqlStatement;
 import io.asterism.planner.sql.TableReference;
 import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -72,6 +74,22 @@ public final class Planner {
       }
     }
     return false;
+  }
+
+  /** Returns a statement with its installed aggregates spelled as the engine knows them. */
+  public SqlStatement respell(SqlStatement statement) {
+    Tokens tokens = respell(statement.tokens());
+    return tokens.equals(statement.tokens())
+        ? statement
+        : new SqlStatement(statement.text(), QueryException.NOWHERE, tokens);
+  }
+
+  Tokens respell(Tokens tokens) {
+    return schemas.runsAggregates() ? aggregateNames().respell(tokens) : tokens;
+  }
+
+  AggregateNames aggregateNames() {
+    return new AggregateNames(this);
   }
 
   /** Returns a part of a statement, with its views expanded and its calls planned. */
@@ -131,8 +149,8 @@ public final class Planner {
   }
 
   AggregateSite aggregateSite(
-      String name, int position, List<SqlType> types, List<Optional<String>> literals) {
-    return binder().aggregateSite(name, position, types, literals);
+      String name, int position, List<SqlType> types, Map<Integer, List<String>> constants) {
+    return binder().aggregateSite(AggregateNames.unqualified(name), position, types, constants);
   }
 
   Dialect dialect() {

@@ -14,6 +14,11 @@ public interface PlannerServices {
   /** Returns the views that the session sees now. */
   Views views();
 
+  /** Says whether the engine calls installed aggregates itself, as it does its own. */
+  default boolean runsAggregates() {
+    return false;
+  }
+
   /** Says whether the engine has a function or macro of this name, which is in lower case. */
   boolean hasFunction(String name);
 

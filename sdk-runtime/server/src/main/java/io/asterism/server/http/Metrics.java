@@ -68,6 +68,10 @@ public final class Metrics {
    */
   public void record(Execution execution, @Nullable Throwable failure) {
     execution.calls().forEach(this::recordCall);
+    for (Execution.AggregateReport aggregate : execution.aggregates()) {
+      CallStatistics work = aggregate.statistics();
+      add(aggregate.function(), 1, work.rowsIn(), work.rowsOut(), work.functionNanos());
+    }
     QueryException error = failure instanceof QueryException query ? query : null;
     boolean cancelled = error != null && error.state() == SqlState.CANCELLED;
     statements.labelValues(failure == null ? "ok" : cancelled ? "cancelled" : "failed").inc();

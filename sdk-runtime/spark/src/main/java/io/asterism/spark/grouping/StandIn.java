@@ -11,7 +11,9 @@ import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.InputPlan;
 import io.asterism.spark.rows.Scala;
 import io.asterism.spark.rows.SparkTypes;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -50,7 +52,7 @@ final class StandIn extends UserDefinedAggregateFunction {
       schema = schema.add(InputPlan.columnName(schema.size()), argument.dataType());
     }
     List<SqlType> types = SparkTypes.columns(schema).stream().map(ColumnDefinition::type).toList();
-    SqlType result = select.resultType(name, position, types, literals(arguments));
+    SqlType result = select.resultType(name, position, types, constants(arguments));
     DataType type;
     try {
       type = SparkTypes.toSpark(result);
@@ -67,8 +69,13 @@ final class StandIn extends UserDefinedAggregateFunction {
         : Optional.empty();
   }
 
-  static List<Optional<String>> literals(List<Expression> arguments) {
-    return arguments.stream().map(StandIn::literal).toList();
+  static Map<Integer, List<String>> constants(List<Expression> arguments) {
+    Map<Integer, List<String>> constants = new HashMap<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      int argument = i;
+      literal(arguments.get(i)).ifPresent(text -> constants.put(argument, List.of(text)));
+    }
+    return constants;
   }
 
   private static Optional<String> literal(Expression argument) {

@@ -1,0 +1,216 @@
+package io.asterism.duckdb.aggregate;
+
+import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.duckdb.capi.AggregateFunction;
+import io.asterism.duckdb.capi.CollatedType;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.InputVectors;
+import io.asterism.duckdb.capi.ResultVector;
+import io.asterism.duckdb.capi.States;
+import io.asterism.duckdb.transfer.AggregateValues;
+import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.rows.Signal;
+import io.asterism.exec.rows.Stopped;
+import io.asterism.exec.run.CallInterceptor;
+import io.asterism.exec.run.CallInterceptor.AggregateObserver;
+import io.asterism.exec.run.Execution;
+import io.asterism.planner.engine.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One aggregate at work in one statement. It answers DuckDB's callbacks through its vworkers. */
+final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
+  /** A handle is the number of its worker, counted from 1, and then that of its state. */
+  private static final int STATE_BITS = 48;
+
+  private final Aggregation.Aggregate plan;
+  private final Settings settings;
+  private final Execution execution;
+  private final Supplier<AggregateValues> values;
+  private final StateLayout layout;
+  private final StateMerger merger;
+  private final List<AggregateWorker> workers = new CopyOnWriteArrayList<>();
+  private final Map<Thread, AggregateWorker> workerOfThread = new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable QueryException> outcome = new AtomicReference<>();
+  private final Runnable onCancel = this::cancel;
+
+  /** Made beforehand, for when there is no heap left to say so. */
+  private final QueryException heapIsFull;
+
+  private @Nullable CallStatistics statistics;
+  private @Nullable AggregateObserver observer;
+  private volatile boolean closed;
+
+  /**
+   * Starts nothing until DuckDB has rows or wants a result.
+   *
+   * @param givenTypes the types of the arguments as DuckDB writes them
+   * @param connector opens a connection for {@link AggregateValues}
+   */
+  AggregateRun(
+      Aggregation.Aggregate plan,
+      List<String> givenTypes,
+      Settings settings,
+      Execution execution,
+      Supplier<DuckConnection> connector) {
+    this.plan = plan;
+    this.settings = settings;
+    this.execution = execution;
+    values =
+        () ->
+            new AggregateValues(
+                givenTypes, plan.terms().argumentTypes(), plan.terms().result(), connector);
+    layout = new StateLayout(plan.terms().state());
+    merger = new StateMerger(layout, this::ownerOf);
+    heapIsFull = site().heapIsFull();
+    execution.onCancel(onCancel);
+  }
+
+  @Override
+  public CollatedType resultType() {
+    return DuckTypes.toEngine(plan.terms().result());
+  }
+
+  @Override
+  public int stateWords() {
+    return layout.words();
+  }
+
+  private CallSite site() {
+    return plan.use().site();
+  }
+
+  @Override
+  public void update(InputVectors arguments, States states) {
+    guarded(
+        worker -> {
+          requireNonNull(statistics).addRowsIn(0, states.count());
+          worker.update(arguments, states);
+        });
+  }
+
+  @Override
+  public void combine(States sources, States targets) {
+    guarded(worker -> merger.combine(sources, targets, worker));
+  }
+
+  @Override
+  public void finish(States states, ResultVector results) {
+    guarded(
+        worker -> {
+          merger.finish(states, results, worker);
+          requireNonNull(statistics).addRowsOut(states.count());
+        });
+  }
+
+  private AggregateWorker ownerOf(long handle) {
+    return workers.get((int) (handle >>> STATE_BITS) - 1);
+  }
+
+  @Override
+  public void destroy(States states) {
+    for (int state = 0; state < states.count() && outcome.get() == null; state++) {
+      long handle = states.get(state, HANDLE);
+      while (handle != 0) {
+        handle = ownerOf(handle).remove(handle);
+      }
+      states.set(state, HANDLE, 0);
+    }
+  }
+
+  /** Runs a callback. DuckDB keeps only an error's message, so the statement is told the cause. */
+  private void guarded(Consumer<AggregateWorker> callback) {
+    try {
+      AggregateWorker own = workerOfThread.get(Thread.currentThread());
+      if (outcome.get() == null) {
+        callback.accept(own != null ? own : assignWorker());
+        return;
+      }
+    } catch (RuntimeException | Error thrown) {
+      fail(thrown);
+    }
+    QueryException reason = requireNonNull(outcome.get());
+    execution.recordFailure(reason);
+    throw reason;
+  }
+
+  /** Each of DuckDB's threads gets a worker of its own, until they are as many as the setting. */
+  private synchronized AggregateWorker assignWorker() {
+    if (statistics == null) {
+      statistics = execution.addAggregate(site().function().name());
+      CallInterceptor interceptor = execution.interceptor();
+      observer = interceptor == null ? null : interceptor.observe(plan);
+    }
+    int index = workerOfThread.size() % settings.vworkers();
+    if (index == workers.size()) {
+      String name = "asterism-" + site().function().name() + "-vworker-" + (index + 1);
+      workers.add(
+          new AggregateWorker(
+              new AggregateThread(name, plan, statistics, this::fail),
+              (index + 1L) << STATE_BITS,
+              layout,
+              values.get(),
+              settings.batchLimits(),
+              observer));
+    }
+    workerOfThread.put(Thread.currentThread(), workers.get(index));
+    if (outcome.get() != null) {
+      throw new Stopped();
+    }
+    return workers.get(index);
+  }
+
+  private void fail(Throwable thrown) {
+    if (thrown instanceof Stopped) {
+      return;
+    }
+    QueryException reason;
+    try {
+      reason = site().failure(thrown, "");
+    } catch (Throwable unexplained) {
+      reason = heapIsFull;
+    }
+    if (closed && thrown instanceof QueryException) {
+      execution.warn(reason.getMessage());
+    }
+    stop(reason);
+  }
+
+  private void cancel() {
+    stop(execution.rootOf(new QueryException(SqlState.CANCELLED, "the statement has ended")));
+  }
+
+  /** The first reason to stop is the one that counts. Nothing here may need the heap. */
+  private void stop(QueryException reason) {
+    outcome.compareAndSet(null, reason);
+    for (int i = 0; i < workers.size(); i++) {
+      workers.get(i).thread().stop();
+    }
+  }
+
+  /** Waits until the vworkers have closed their functions. DuckDB must have left the statement. */
+  @Override
+  public void close() {
+    closed = true;
+    execution.removeOnCancel(onCancel);
+    cancel();
+    long deadline = System.nanoTime() + Signal.GRACE.toNanos();
+    for (AggregateWorker worker : workers) {
+      worker.thread().awaitEnd(deadline, thread -> execution.abandon(thread, site().function()));
+      worker.close();
+    }
+  }
+}

@@ -1,0 +1,241 @@
+package io.asterism.duckdb.aggregate;
+
+import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
+
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.Column;
+import io.asterism.duckdb.capi.Chunk;
+import io.asterism.duckdb.capi.InputVectors;
+import io.asterism.duckdb.capi.ResultVector;
+import io.asterism.duckdb.capi.States;
+import io.asterism.duckdb.transfer.AggregateValues;
+import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.run.CallInterceptor.AggregateObserver;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Folds rows into DuckDB's states on behalf of its threads, one of which uses it at a time.
+ *
+ * <p>A state of fixed width gets a Java object only while there are few. The rest stay in DuckDB as
+ * saved rows, and are <em>borrowed</em>: made into objects for one callback, and then saved again.
+ */
+final class AggregateWorker {
+  /** Handing a job over costs as much as mapping thousands of rows, so small rows wait for more. */
+  private static final int MOST_WAITING_ROWS = 16 * Chunk.CAPACITY;
+
+  private static final int ROWS_BETWEEN_CHECKS = 1024;
+
+  private final AggregateThread thread;
+  private final PartialStates partials;
+  private final StateLayout layout;
+  private final AggregateValues values;
+  private final @Nullable AggregateObserver observer;
+  private final int mostWaitingRows;
+  private final int mostSlots;
+  private final boolean borrows;
+
+  /** The rows that wait to be mapped, and the slot of each. */
+  private Column[] waiting;
+
+  private int waitingRows;
+  private int[] slotOfRow = new int[Chunk.CAPACITY];
+
+  /**
+   * The states that are borrowed, by their index in the callback, and the handles that they had.
+   */
+  private int[] borrowed = new int[Chunk.CAPACITY];
+
+  private long[] handlesBefore = new long[Chunk.CAPACITY];
+  private int borrowedCount;
+
+  AggregateWorker(
+      AggregateThread thread,
+      long firstHandle,
+      StateLayout layout,
+      AggregateValues values,
+      BatchLimits limits,
+      @Nullable AggregateObserver observer) {
+    this.thread = thread;
+    this.layout = layout;
+    this.values = values;
+    this.observer = observer;
+    partials = new PartialStates(firstHandle, limits);
+    // An observer tells groups apart by their handles, which borrowed states lack.
+    borrows = layout.hasRoomForRow() && observer == null;
+    mostSlots = borrows ? limits.batchRows() : Integer.MAX_VALUE;
+    mostWaitingRows = borrows ? Math.min(MOST_WAITING_ROWS, limits.batchRows()) : 0;
+    waiting = values.newColumns(0);
+  }
+
+  AggregateThread thread() {
+    return thread;
+  }
+
+  synchronized void update(InputVectors arguments, States states) {
+    values.open(arguments);
+    for (int from = 0, to; from < states.count(); from = to) {
+      to = values.read(from, states.count(), waiting);
+      reserve(waitingRows + to - from);
+      long firstSlot = partials.handleOfFirstSlot();
+      for (int state = from; state < to; state++) {
+        slotOfRow[waitingRows++] = slotOf(states, state, firstSlot);
+      }
+      if (borrowedCount > 0
+          || waitingRows >= mostWaitingRows
+          || new Batch(waiting, 0, waitingRows).valueBytes() >= BatchLimits.BATCH_BYTES) {
+        mapWaiting(states);
+      }
+    }
+  }
+
+  private void reserve(int rows) {
+    if (rows > slotOfRow.length) {
+      slotOfRow = Arrays.copyOf(slotOfRow, 2 * rows);
+    }
+  }
+
+  private int slotOf(States states, int state, long firstSlot) {
+    long handle = states.get(state, HANDLE);
+    long slot = handle - firstSlot;
+    if (slot < 0 || slot >= partials.slots() + borrowedCount) {
+      boolean fits = partials.hasFreeSlot() || partials.slots() < mostSlots;
+      slot = fits ? partials.add(handle) : borrow(state, handle);
+      states.set(state, HANDLE, firstSlot + slot);
+    }
+    return (int) slot;
+  }
+
+  /** Until it is saved again, a borrowed state has a slot after the last of the others. */
+  private int borrow(int state, long handle) {
+    if (borrowedCount == borrowed.length) {
+      borrowed = Arrays.copyOf(borrowed, 2 * borrowedCount);
+      handlesBefore = Arrays.copyOf(handlesBefore, 2 * borrowedCount);
+    }
+    borrowed[borrowedCount] = state;
+    handlesBefore[borrowedCount] = handle;
+    return partials.slots() + borrowedCount++;
+  }
+
+  /** Needs the callback's states only if some of them are borrowed. */
+  private void mapWaiting(@Nullable States states) {
+    if (waitingRows == 0) {
+      return;
+    }
+    Batch rows = new Batch(waiting, 0, waitingRows);
+    // A function may keep a copy of a row, which shares the columns, so they are not used again.
+    waiting = Arrays.stream(waiting).map(Column::emptyLike).toArray(Column[]::new);
+    waitingRows = 0;
+    if (observer != null) {
+      long firstSlot = partials.handleOfFirstSlot();
+      observer.mapped(
+          rows, Arrays.stream(slotOfRow, 0, rows.size()).mapToLong(s -> firstSlot + s).toArray());
+    }
+    fold(
+        states,
+        rows,
+        (aggregator, objects) -> {
+          int[] slots = new int[ROWS_BETWEEN_CHECKS];
+          for (int from = 0; from < rows.size(); from += slots.length) {
+            thread.checkNotStopped();
+            int to = Math.min(rows.size(), from + slots.length);
+            System.arraycopy(slotOfRow, from, slots, 0, to - from);
+            aggregator.map(rows, from, to, objects, slots, row -> Aggregator.onRow(rows, row));
+          }
+        });
+  }
+
+  /** Merges saved rows into the states that own them. */
+  synchronized void merge(SavedStates saved, States targets) {
+    mapWaiting(null);
+    reserve(saved.owners().length);
+    long firstSlot = partials.handleOfFirstSlot();
+    for (int row = 0; row < saved.owners().length; row++) {
+      slotOfRow[row] = slotOf(targets, saved.owners()[row], firstSlot);
+    }
+    fold(
+        targets,
+        saved.rows(),
+        (aggregator, objects) -> aggregator.reduceAll(saved.rows(), objects, slotOfRow, 0));
+  }
+
+  private interface Folding {
+    void fold(Aggregator aggregator, @Nullable Object[] states);
+  }
+
+  private void fold(@Nullable States states, Batch rows, Folding folding) {
+    int count = borrowedCount;
+    SavedStates before = states == null || count == 0 ? null : layout.read(states, borrowed, count);
+    Batch[] after = new Batch[1];
+    thread.run(
+        aggregator -> {
+          @Nullable Object[] objects = partials.make(aggregator, count);
+          int first = partials.slots();
+          for (int i = 0; i < count; i++) {
+            objects[first + i] = aggregator.newState();
+          }
+          if (before != null && before.rows().size() > 0) {
+            aggregator.reduceAll(before.rows(), objects, before.owners(), first);
+          }
+          folding.fold(aggregator, objects);
+          if (before != null) {
+            Aggregator.Saver saver = aggregator.new Saver();
+            for (int i = 0; i < count; i++) {
+              saver.save(objects[first + i]);
+            }
+            after[0] = saver.take();
+          } else if (!borrows) {
+            partials.spillIfLarge(aggregator, rows, slotOfRow);
+          }
+        });
+    if (states != null && count > 0) {
+      layout.write(after[0], states, borrowed);
+      for (int i = 0; i < count; i++) {
+        states.set(borrowed[i], HANDLE, handlesBefore[i]);
+      }
+      borrowedCount = 0;
+    }
+  }
+
+  /** See {@link PartialStates#save}. */
+  synchronized SavedStates save(IntList wanted, long[] handles) {
+    mapWaiting(null);
+    return call(aggregator -> partials.save(aggregator, wanted, handles));
+  }
+
+  /** Does a job that needs none of this worker's states. */
+  synchronized void run(Consumer<Aggregator> job) {
+    thread.run(job);
+  }
+
+  /** As {@link #run}, for a job with a result. */
+  <T> T call(Function<Aggregator, T> job) {
+    List<T> result = new ArrayList<>(1);
+    run(aggregator -> result.add(job.apply(aggregator)));
+    return result.get(0);
+  }
+
+  synchronized void write(Batch results, ResultVector vector) {
+    values.write(results, vector);
+  }
+
+  /**
+   * Frees a partial state, and returns the handle of the next to free, or 0. While rows wait, one
+   * of them may be for its slot, so it is left; states of fixed width are few and small.
+   */
+  synchronized long remove(long handle) {
+    return waitingRows > 0 || observer != null ? 0 : partials.remove(handle);
+  }
+
+  /** The thread must have been stopped. */
+  synchronized void close() {
+    try (values) {
+      partials.close();
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package io.asterism.duckdb.aggregate;
+
+import io.asterism.api.SqlType;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.Column;
+import io.asterism.data.HeapShare;
+import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.aggregate.StateWeigher;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The partial states that one vworker has made: in slots on the heap, and on disk once those have
+ * outgrown it. Each has a handle, which stays valid when it is spilled.
+ *
+ * <p>A group gets a new partial state when its newest one is on disk or another vworker's. The new
+ * one remembers the handle of that earlier one, so a group's partial states form a chain.
+ */
+final class PartialStates implements AutoCloseable {
+  /** A slot's reference and its two handles. */
+  private static final int BYTES_PER_SLOT = 16;
+
+  private final long firstHandle;
+  private final HeapShare heap;
+  private final SpilledStates spilled;
+  private final StateWeigher weigher = new StateWeigher();
+
+  private @Nullable Object[] states = {};
+  private long[] earlier = {};
+  private int slots;
+
+  /** The slots that have been handed out, but for which the function has made no state yet. */
+  private final IntList unmade = new IntList();
+
+  private final IntList free = new IntList();
+
+  /** Takes the first of a range of handles that nothing else uses. */
+  PartialStates(long firstHandle, BatchLimits limits) {
+    this.firstHandle = firstHandle;
+    heap = new HeapShare(limits);
+    spilled = new SpilledStates(limits.spillFolder());
+  }
+
+  /** Returns the handle of slot 0. Those of the other slots follow it. */
+  long handleOfFirstSlot() {
+    return firstHandle + spilled.count();
+  }
+
+  int slots() {
+    return slots;
+  }
+
+  boolean hasFreeSlot() {
+    return free.size() > 0;
+  }
+
+  /** Returns the slot for a new partial state, which {@link #make} then makes. */
+  int add(long earlierHandle) {
+    int slot = hasFreeSlot() ? free.removeLast() : slots++;
+    if (slot == earlier.length) {
+      earlier = Arrays.copyOf(earlier, Math.max(16, 2 * slot));
+    }
+    earlier[slot] = earlierHandle;
+    unmade.add(slot);
+    return slot;
+  }
+
+  /** On the vworker, returns the state in each slot, in an array with room for some more. */
+  @Nullable Object[] make(Aggregator aggregator, int spare) {
+    if (states.length < slots + spare) {
+      states = Arrays.copyOf(states, earlier.length + spare);
+    }
+    while (unmade.size() > 0) {
+      states[unmade.removeLast()] = aggregator.newState();
+    }
+    return states;
+  }
+
+  /** Frees a state that has been made, unless it is on disk. Returns the earlier one's handle. */
+  long remove(long handle) {
+    long slot = handle - handleOfFirstSlot();
+    if (slot < 0 || slot >= Math.min(slots, states.length) || states[(int) slot] == null) {
+      return 0;
+    }
+    states[(int) slot] = null;
+    free.add((int) slot);
+    return earlier[(int) slot];
+  }
+
+  /** On the vworker, spills all the states if some rows have made them too large for the heap. */
+  void spillIfLarge(Aggregator aggregator, Batch folded, int[] slotOfRow) {
+    if (!weigher.isDue(folded.size() + folded.valueBytes() / Long.BYTES, slots)) {
+      return;
+    }
+    long bytes =
+        weigher.weigh(
+            slots,
+            slotOfRow,
+            folded.size(),
+            slot -> states[slot] == null ? 0 : aggregator.heapBytes(states[slot]));
+    heap.close();
+    if (!heap.take(StateWeigher.withGrowth(bytes + (long) slots * BYTES_PER_SLOT))) {
+      spill(aggregator);
+    }
+  }
+
+  /** A free slot is written as an empty state, so that each state's number is its handle's. */
+  private void spill(Aggregator aggregator) {
+    free.clear();
+    for (int slot = 0; slot < slots; ) {
+      Aggregator.Saver saver = aggregator.new Saver();
+      Column handles = new Column(SqlType.bigint(), 0);
+      for (; slot < slots && !saver.isFull(); slot++) {
+        saver.save(states[slot]);
+        handles.appendLong(earlier[slot]);
+      }
+      Batch rows = saver.take();
+      Column[] columns = new Column[rows.columnCount() + 1];
+      Arrays.setAll(columns, i -> i < rows.columnCount() ? rows.column(i) : handles);
+      spilled.add(new Batch(columns, 0, rows.size()));
+    }
+    states = new Object[0];
+    slots = 0;
+    heap.close();
+    weigher.restart();
+  }
+
+  /**
+   * On the vworker, saves about a batch of the states that are wanted, the last ones first.
+   *
+   * @param wanted indexes into {@code handles}, from which those that are saved are removed
+   * @param handles each is replaced, once it is saved, by the handle of its earlier state
+   */
+  SavedStates save(Aggregator aggregator, IntList wanted, long[] handles) {
+    IntList owners = new IntList();
+    Aggregator.Saver saver = aggregator.new Saver();
+    while (wanted.size() > 0 && !saver.isFull()) {
+      int owner = wanted.removeLast();
+      long slot = handles[owner] - handleOfFirstSlot();
+      if (slot >= 0) {
+        saver.save(states[(int) slot]);
+        handles[owner] = earlier[(int) slot];
+      } else {
+        Batch row = spilled.get(handles[owner] - firstHandle);
+        saver.copy(row);
+        handles[owner] = row.column(row.columnCount() - 1).longs()[row.from()];
+      }
+      owners.add(owner);
+    }
+    return new SavedStates(saver.take(), owners.toArray());
+  }
+
+  @Override
+  public void close() {
+    states = new Object[0];
+    heap.close();
+    spilled.close();
+  }
+}

@@ -1,0 +1,148 @@
+package io.asterism.duckdb.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.SqlType;
+import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
+import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
+import io.asterism.data.Layout;
+import io.asterism.duckdb.capi.Chunk;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.DuckResult;
+import io.asterism.duckdb.capi.InputVectors;
+import io.asterism.duckdb.capi.ResultVector;
+import io.asterism.duckdb.capi.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves an aggregate's arguments out of DuckDB's vectors, and its results in, for one thread at a
+ * time.
+ *
+ * <p>A call has SQL around it that converts values. An aggregate has none, since DuckDB binds it
+ * where the user wrote it. So conversions run on a connection of their own, which is opened only if
+ * a type needs it.
+ */
+public final class AggregateValues implements AutoCloseable {
+  private final List<SqlType> wanted;
+  private final SqlType result;
+  private final Supplier<DuckConnection> connector;
+  private final List<VectorReader> readers = new ArrayList<>();
+
+  /** For each argument, the casts that lead from its vector to one that its reader can read. */
+  private final List<List<String>> casts = new ArrayList<>();
+
+  private final Vector[] vectors;
+  private @Nullable DuckConnection connection;
+
+  /**
+   * Prepares the conversions.
+   *
+   * @param given the types of the arguments as DuckDB writes them
+   * @param wanted the types that the aggregate asked for
+   */
+  public AggregateValues(
+      List<String> given,
+      List<SqlType> wanted,
+      SqlType result,
+      Supplier<DuckConnection> connector) {
+    this.wanted = wanted;
+    this.result = result;
+    this.connector = connector;
+    for (SqlType type : wanted) {
+      SqlType readable = TransferSql.readableType(type);
+      String own = given.get(readers.size());
+      readers.add(new VectorReader(readable));
+      List<String> steps = new ArrayList<>();
+      Stream.of(type, TransferSql.isVariant(type) ? type : readable)
+          .map(SqlType::getName)
+          .filter(name -> !name.equals(steps.isEmpty() ? own : steps.get(0)))
+          .forEach(steps::add);
+      casts.add(steps);
+    }
+    vectors = new Vector[wanted.size()];
+  }
+
+  private DuckConnection connection() {
+    connection = connection == null ? connector.get() : connection;
+    return connection;
+  }
+
+  /** Returns empty columns for {@link #read}. */
+  public Column[] newColumns(int rows) {
+    return wanted.stream().map(type -> new Column(type, rows)).toArray(Column[]::new);
+  }
+
+  /** Moves to the arguments of a callback. */
+  public void open(InputVectors arguments) {
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] =
+          casts.get(i).isEmpty()
+              ? arguments.vector(i)
+              : arguments.cast(i, casts.get(i), connection());
+    }
+  }
+
+  /** Appends rows of the arguments to columns, and returns where it stopped to bound their size. */
+  public int read(int from, int to, Column[] columns) {
+    int end = to;
+    for (int i = 0; i < vectors.length; i++) {
+      if (columns[i].layout() != Layout.LONG && !TransferSql.isVariant(wanted.get(i))) {
+        end = readers.get(i).endWithin(vectors[i], from, end, BatchLimits.BATCH_BYTES);
+      }
+    }
+    for (int i = 0; i < vectors.length; i++) {
+      if (TransferSql.isVariant(wanted.get(i))) {
+        readVariants(i, from, end, columns[i]);
+      } else {
+        readers.get(i).read(vectors[i], from, end, columns[i]);
+      }
+    }
+    return end;
+  }
+
+  /** No cast keeps a variant's type, so it takes SQL to encode one. */
+  private void readVariants(int argument, int from, int to, Column column) {
+    String sql = "SELECT " + TransferSql.exported("$1", wanted.get(argument));
+    for (int row = from; row < to; row++) {
+      try (DuckResult encoded = connection().execute(sql, vectors[argument], row);
+          Chunk chunk = requireNonNull(encoded.fetch())) {
+        readers.get(argument).read(chunk.vector(0), 0, 1, column);
+      }
+    }
+  }
+
+  /** Appends a batch of results, whose one column has the result's type. */
+  public void write(Batch results, ResultVector vector) {
+    if (DuckTypes.written(result).getName().equals(result.getName())) {
+      vector.append(
+          results.size(),
+          result.getName(),
+          this::connection,
+          rows -> VectorWriter.write(results.column(0), results.from(), results.to(), rows));
+      return;
+    }
+    String restored = TransferSql.restored(RowFeed.columnName(0), result);
+    try (RowFeed feed = new RowFeed(List.of(result), BatchSource.of(List.of(results)), 1, e -> {});
+        DuckResult converted = connection().execute("SELECT " + restored + " FROM " + feed.sql())) {
+      for (Chunk next = converted.fetch(); next != null; next = converted.fetch()) {
+        try (Chunk chunk = next) {
+          vector.append(chunk.vector(0), chunk.size());
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (connection != null) {
+      connection.close();
+      connection = null;
+    }
+  }
+}
