@@ -45,6 +45,7 @@ final class GroupedSelects {
     List<SelectBlock> all = marks.isEmpty() ? List.of() : SelectBlock.findAll(tokens);
     Set<SelectBlock> found = new LinkedHashSet<>();
     for (int mark : marks) {
+      refuseInPivot(mark);
       all.stream()
           .filter(block -> block.span().contains(mark))
           .min(Comparator.comparingInt(block -> block.span().size()))
@@ -52,6 +53,26 @@ final class GroupedSelects {
           .ifPresent(found::add);
     }
     return List.copyOf(found);
+  }
+
+  /**
+   * Refuses an aggregate that is directly inside {@code PIVOT (...)}, where no SELECT groups it.
+   */
+  private void refuseInPivot(int mark) {
+    for (int open = mark - 1; open > 0; open--) {
+      if (tokens.closer(open) > mark && tokens.isSubquery(open)) {
+        return;
+      } else if (tokens.closer(open) > mark
+          && tokens.get(open - 1).is("PIVOT")
+          && !tokens.isCall(open - 1)
+          && !tokens.get(mark).is("CGROUP")) {
+        throw tokens
+            .get(mark)
+            .error(
+                SqlState.NOT_SUPPORTED,
+                "PIVOT cannot be used with an installed aggregate; write one aggregate with FILTER for each column");
+      }
+    }
   }
 
   /** Returns the SQL that takes the place of one of the SELECTs found. */

@@ -32,7 +32,7 @@ final class OuterReferences {
       return error;
     }
     String hint =
-        "\n%s runs on its own, and cannot refer to a row of the outer query. Join that table inside it instead."
+        "\n%s runs on its own, and cannot refer to a row of the outer query as a correlated subquery does. Join that table inside it instead."
             .formatted(subject);
     return new QueryException(
             error.state(), error.getMessage() + hint, error.position(), error.getCause())

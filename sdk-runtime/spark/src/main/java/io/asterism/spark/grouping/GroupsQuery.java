@@ -66,7 +66,7 @@ final class GroupsQuery {
     int filter = filterColumn(call, values, call.isDistinct());
     return groups.addInstalled(
         new GroupedSelect.Use(
-            installed.name(), installed.position(), values, StandIn.constants(arguments), filter));
+            installed.name(), installed.position(), values, Constants.of(arguments), filter));
   }
 
   private String addBuiltIn(AggregateExpression call, List<Expression> arguments) {

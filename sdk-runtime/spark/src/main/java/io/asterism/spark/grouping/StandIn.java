@@ -1,7 +1,5 @@
 package io.asterism.spark.grouping;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
@@ -11,14 +9,10 @@ import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.InputPlan;
 import io.asterism.spark.rows.Scala;
 import io.asterism.spark.rows.SparkTypes;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.aggregate.ScalaUDAF;
 import org.apache.spark.sql.expressions.MutableAggregationBuffer;
 import org.apache.spark.sql.expressions.UserDefinedAggregateFunction;
@@ -52,7 +46,7 @@ final class StandIn extends UserDefinedAggregateFunction {
       schema = schema.add(InputPlan.columnName(schema.size()), argument.dataType());
     }
     List<SqlType> types = SparkTypes.columns(schema).stream().map(ColumnDefinition::type).toList();
-    SqlType result = select.resultType(name, position, types, constants(arguments));
+    SqlType result = select.resultType(name, position, types, Constants.of(arguments));
     DataType type;
     try {
       type = SparkTypes.toSpark(result);
@@ -67,25 +61,6 @@ final class StandIn extends UserDefinedAggregateFunction {
     return function instanceof ScalaUDAF call && call.udaf() instanceof StandIn ours
         ? Optional.of(ours)
         : Optional.empty();
-  }
-
-  static Map<Integer, List<String>> constants(List<Expression> arguments) {
-    Map<Integer, List<String>> constants = new HashMap<>();
-    for (int i = 0; i < arguments.size(); i++) {
-      int argument = i;
-      literal(arguments.get(i)).ifPresent(text -> constants.put(argument, List.of(text)));
-    }
-    return constants;
-  }
-
-  private static Optional<String> literal(Expression argument) {
-    Expression constant = argument instanceof Cast cast ? cast.child() : argument;
-    if (!(constant instanceof Literal literal) || literal.value() == null) {
-      return Optional.empty();
-    }
-    // A bound string may have been written as bytes.
-    return Optional.of(
-        literal.value() instanceof byte[] bytes ? new String(bytes, UTF_8) : literal.toString());
   }
 
   @Override

@@ -1,0 +1,71 @@
+package io.asterism.spark.grouping;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Option;
+
+/** Evaluates those arguments of an aggregate that are the same for every row. */
+final class Constants {
+  private Constants() {}
+
+  /** Returns the text of each constant without NULLs, or of its elements, by its index. */
+  static Map<Integer, List<String>> of(List<Expression> arguments) {
+    Map<Integer, List<String>> constants = new HashMap<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      int argument = i;
+      evaluate(expand(arguments.get(i))).ifPresent(texts -> constants.put(argument, texts));
+    }
+    return constants;
+  }
+
+  /** Some functions, such as nvl, can be evaluated only as what they stand for. */
+  private static Expression expand(Expression tree) {
+    return Trees.replace(
+        tree,
+        each -> each instanceof RuntimeReplaceable alias ? expand(alias.replacement()) : null);
+  }
+
+  private static Optional<List<String>> evaluate(Expression argument) {
+    try {
+      Object value = argument.foldable() ? argument.eval(InternalRow.empty()) : null;
+      if (value == null) {
+        return Optional.empty();
+      }
+ if (!(argument.dataType() instanceof ArrayType list)) {
+        return Optional.of(List.of(text(value, argument.dataType())));
+      }
+      List<String> texts = new ArrayList<>();
+      for (Object element : ((ArrayData) value).toObjectArray(list.elementType())) {
+        if (element == null) {
+          return Optional.empty();
+        }
+        texts.add(text(element, list.elementType()));
+      }
+      return Optional.of(texts);
+    } catch (Exception e) {
+      // Some have a value only once the query runs, such as current_user(), and others fail. Most
+      // aggregates never ask for a constant, so the query is left to evaluate these or to fail.
+      return Optional.empty();
+    }
+  }
+
+  private static String text(Object value, DataType type) {
+    Option<String> zone = Option.apply(SQLConf.get().sessionLocalTimeZone());
+    return new Cast(new Literal(value, type), DataTypes.StringType, zone)
+        .eval(InternalRow.empty())
+        .toString();
+  }
+}
