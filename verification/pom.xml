@@ -60,9 +60,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>com.h2database</groupId>
-      <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <groupId>io.asterism</groupId>
+      <artifactId>asterism-duckdb</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -72,7 +73,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
-          <!-- The fixtures and the case runner, for Spark's tests. -->
+          <!-- The case runner and the cases for files, for Spark's tests. -->
           <execution>
             <goals>
               <goal>test-jar</goal>

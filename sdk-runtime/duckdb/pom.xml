@@ -13,6 +13,11 @@
   <artifactId>asterism-duckdb</artifactId>
   <name>Asterism embedded engine</name>
 
+  <properties>
+    <!-- Most of these tests use one core, so two JVMs share them out. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <!-- The engine itself needs only the planner. A program that depends on it uses the driver. -->
     <dependency>
@@ -46,5 +51,33 @@
       <version>7.0.2</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- The test functions and the client, which the tests in verification use too. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/asterism/duckdb/testing/**</include>
+                <include>META-INF/services/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -66,6 +66,20 @@
       <artifactId>asterism-loader</artifactId>
       <type>test-jar</type>
     </dependency>
+    <!-- The test functions and the client, without the embedded engine. -->
+    <dependency>
+      <groupId>io.asterism</groupId>
+      <artifactId>asterism-duckdb</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Writes the files that both engines must read alike. -->
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.asterism.api.HelpInfo;
+import io.asterism.duckdb.testing.Client;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.Functions;
 import io.asterism.loader.FunctionStore;

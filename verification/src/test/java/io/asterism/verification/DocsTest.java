@@ -2,6 +2,7 @@ package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.asterism.duckdb.testing.Client;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.testing.TestJar;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.asterism.duckdb.testing.Client;
 import io.asterism.error.QueryException;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Result;

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Values;
+import io.asterism.duckdb.testing.ChildJvm;
+import io.asterism.duckdb.testing.Client;
 import io.asterism.exec.catalog.Functions;
 import io.asterism.exec.run.Execution;
 import io.asterism.loader.BundleBuilder;

@@ -2,6 +2,8 @@ package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.asterism.duckdb.testing.ChildJvm;
+import io.asterism.duckdb.testing.Client;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

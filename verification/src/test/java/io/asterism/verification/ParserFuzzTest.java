@@ -3,6 +3,7 @@ package io.asterism.verification;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.asterism.duckdb.testing.Client;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import java.sql.Connection;

@@ -1,5 +1,6 @@
 package io.asterism.verification;
 
+import io.asterism.duckdb.testing.Client;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;

@@ -3,6 +3,7 @@ package io.asterism.verification;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.asterism.duckdb.testing.Client;
 import io.asterism.loader.FunctionStore;
 import java.nio.file.Files;
 import java.nio.file.Path;

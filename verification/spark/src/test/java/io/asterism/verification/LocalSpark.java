@@ -1,5 +1,6 @@
 package io.asterism.verification;
 
+import io.asterism.duckdb.testing.Client;
 import java.util.stream.Stream;
 import org.apache.spark.sql.classic.SparkSession;
 

@@ -3,6 +3,7 @@ package io.asterism.verification;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.asterism.duckdb.testing.Client;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

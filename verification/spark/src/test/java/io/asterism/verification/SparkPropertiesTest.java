@@ -2,6 +2,7 @@ package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.asterism.duckdb.testing.Client;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
+import io.asterism.duckdb.testing.Client;
 import io.asterism.exec.run.Execution;
 import io.asterism.spark.AsterismSpark;
 import java.nio.file.Path;

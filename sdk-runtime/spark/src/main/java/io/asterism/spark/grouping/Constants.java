@@ -44,7 +44,7 @@ final class Constants {
       if (value == null) {
         return Optional.empty();
       }
- if (!(argument.dataType() instanceof ArrayType list)) {
+      if (!(argument.dataType() instanceof ArrayType list)) {
         return Optional.of(List.of(text(value, argument.dataType())));
       }
       List<String> texts = new ArrayList<>();
