@@ -14,10 +14,15 @@ import java.util.regex.Pattern;
  * Text and white space can be found in UTF-8, with no strings made.
  */
 final class Delimiter {
+  static final int BLOCK = Long.SIZE;
+
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long TOP_BITS = EACH_BYTE << 7;
+
+  /** Multiplying by this moves the top bit of each byte into the highest byte. */
+  private static final long GATHERS_TOP_BITS = 0x0002040810204081L;
 
   /** Empty for white space. */
   private final byte[] delimiter;
@@ -48,20 +53,23 @@ final class Delimiter {
   }
 
   /**
-   * Returns the first place from this one on where the delimiter might start, or the end. Testing
-   * eight bytes at once spares the processor a wrong guess at the length of every word.
+   * Returns a bit for each of the next {@link #BLOCK} bytes, which is set if the delimiter might
+   * start there. Finding many at once spares the processor a wrong guess at the length of every
+   * word.
    */
-  int skipToCandidate(byte[] bytes, int from, int to) {
-    int at = from;
-    for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, at);
-      // Subtracting borrows the top bit of the first byte that is below the number taken.
-      long marks = delimiter.length == 0 ? (word - EACH_BYTE * (' ' + 1)) | word : matches(word);
-      if ((marks & TOP_BITS) != 0) {
-        return Math.min(to, at + Long.numberOfTrailingZeros(marks & TOP_BITS) / Byte.SIZE);
+  long candidates(byte[] bytes, int from, int to) {
+    int length = Math.min(BLOCK, to - from);
+    long found = 0;
+    for (int at = 0; at < length; at += Long.BYTES) {
+      long marks = TOP_BITS;
+      if (from + at <= bytes.length - Long.BYTES) {
+        long word = (long) WORDS.get(bytes, from + at);
+        // Subtracting borrows the top bit of every byte that is below the number taken.
+        marks &= delimiter.length == 0 ? (word - EACH_BYTE * (' ' + 1)) | word : matches(word);
       }
+      found |= (marks * GATHERS_TOP_BITS) >>> (Long.SIZE - Byte.SIZE) << at;
     }
-    return Math.min(to, at);
+    return found & (-1L >>> (BLOCK - length));
   }
 
   private long matches(long word) {

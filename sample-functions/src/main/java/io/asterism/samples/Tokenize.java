@@ -89,14 +89,15 @@ public final class Tokenize implements RowFunction {
 
   private void split(byte[] bytes, int from, int to, RowEmitter out) {
     int start = from;
-    int at = delimiter.skipToCandidate(bytes, from, to);
-    while (at < to) {
-      int length = delimiter.lengthAt(bytes, at, to);
-      if (length > 0) {
-        emit(bytes, start, at, out);
-        start = at + length;
+    for (int block = from; block < to; block += Math.min(Delimiter.BLOCK, to - block)) {
+      for (long left = delimiter.candidates(bytes, block, to); left != 0; left &= left - 1) {
+        int at = block + Long.numberOfTrailingZeros(left);
+        int length = at < start ? 0 : delimiter.lengthAt(bytes, at, to);
+        if (length > 0) {
+          emit(bytes, start, at, out);
+          start = at + length;
+        }
       }
-      at = delimiter.skipToCandidate(bytes, at + Math.max(1, length), to);
     }
     emit(bytes, start, to, out);
   }

@@ -86,6 +86,25 @@ class TokenizeTest {
         .assertRowsInOrder(row("a"), row("b"), row("c"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {",", ",,", "é,é", "-"})
+  void anExactDelimiterIsFoundAtAnyPlaceInALongText(String delimiter) {
+    String text =
+        new Random(delimiter.length())
+            .ints(3000, 0, 4)
+            .mapToObj(n -> ",é-a".substring(n, n + 1))
+            .collect(joining());
+
+    harness
+        .call("tokenize(ON (SELECT ? AS t) TextColumn('t') Delimiter(?))", text, delimiter)
+        .assertRowsInOrder(
+            Pattern.compile(Pattern.quote(delimiter))
+                .splitAsStream(text)
+                .filter(token -> !token.isEmpty())
+                .map(token -> row(token))
+                .toList());
+  }
+
   @Test
   void refusesBadClauses() {
     harness.table("t", "id integer, token text", List.of());

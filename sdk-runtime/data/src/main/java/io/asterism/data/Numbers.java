@@ -77,9 +77,17 @@ public final class Numbers {
   }
 
   public static void appendLong(Column column, long value) {
+    // This much is small enough for the compiler to put into every function's loop.
+    if (column.kind() == SqlType.Kind.BIGINT) {
+      column.appendLong(value);
+    } else {
+      appendConverted(column, value);
+    }
+  }
+
+  private static void appendConverted(Column column, long value) {
     boolean fits =
         switch (column.kind()) {
-          case BIGINT -> true;
           case INTEGER -> value == (int) value;
           // The engine checks the range of the wider unsigned types as it takes them in.
           case SMALLINT ->

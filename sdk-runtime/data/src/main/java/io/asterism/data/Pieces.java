@@ -1,5 +1,6 @@
 package io.asterism.data;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one or more batches, numbered on from 0, to be copied in another order. */
 public final class Pieces {
-  /** Values this long are picked from where they are; others are first brought close together. */
+  /** Values this long are picked from where they are, if they would not fit a cache together. */
   private static final int BULKY_BYTES = 128;
 
   private final List<Batch> batches;
@@ -18,13 +19,29 @@ public final class Pieces {
 
   private final @Nullable Column[] joined;
 
+  /** The size of each column, or 0 until it is needed. */
+  private final long[] bytes;
+
+  /** Columns to join pieces in, or null if each joined column is to be a new one. */
+  private final @Nullable Column @Nullable [] reused;
+
+  /** The batch of each row, once a bulky column has needed it. */
+  private int[] pieceOf = {};
+
   public Pieces(List<Batch> batches) {
+    this(batches, null);
+  }
+
+  /** Joins pieces in the given columns, which it makes where they are missing, and overwrites. */
+  public Pieces(List<Batch> batches, @Nullable Column @Nullable [] reused) {
+    this.reused = reused;
     this.batches = batches;
     starts = new int[batches.size() + 1];
     for (int piece = 0; piece < batches.size(); piece++) {
       starts[piece + 1] = Math.addExact(starts[piece], batches.get(piece).size());
     }
     joined = new Column[batches.get(0).columnCount()];
+    bytes = new long[joined.length];
   }
 
   public int size() {
@@ -45,7 +62,13 @@ public final class Pieces {
     if (batches.size() == 1 && batches.get(0).from() == 0) {
       return batches.get(0).column(index);
     }
-    Column column = withRoomForAll(index);
+    Column column = reused == null ? null : reused[index];
+    column = column == null ? empty(index) : column;
+    if (reused != null) {
+      reused[index] = column;
+    }
+    column.truncate(0);
+    reserve(column, batches, index);
     for (Batch batch : batches) {
       column.appendRange(batch.column(index), batch.from(), batch.to());
     }
@@ -101,45 +124,52 @@ public final class Pieces {
     return bytes;
   }
 
-  /** Copies the listed rows. A column that is listed twice is copied once. */
-  public Batch gather(int[] rows, List<Integer> columns) {
+  /** Copies the first so many of the listed rows. A column that is listed twice is copied once. */
+  public Batch gather(int[] rows, int count, List<Integer> columns) {
     Map<Integer, Column> copies = new HashMap<>();
     Column[] gathered = new Column[columns.size()];
-    Arrays.setAll(gathered, i -> copies.computeIfAbsent(columns.get(i), at -> copy(at, rows)));
-    return new Batch(gathered, 0, rows.length);
+    Arrays.setAll(
+        gathered, i -> copies.computeIfAbsent(columns.get(i), at -> copy(at, rows, count)));
+    return new Batch(gathered, 0, count);
   }
 
-  private Column copy(int index, int[] rows) {
+  private Column copy(int index, int[] rows, int count) {
     if (isBulky(index)) {
-      return pickOneByOne(index, rows);
+      return pickOneByOne(index, rows, count);
     }
-    boolean all = rows.length == size();
+    boolean all = count == size();
     Column copy = all ? withRoomForAll(index) : empty(index);
     // Nothing will be copied after all the rows, so what is joined for that is not kept.
-    copy.appendRows(all && joined[index] == null ? join(index) : column(index), rows, rows.length);
+    copy.appendRows(all && joined[index] == null ? join(index) : column(index), rows, count);
     return copy;
   }
 
   private boolean isBulky(int index) {
-    return batches.size() > 1
-        && joined[index] == null
-        && batches.get(0).column(index).layout() != Layout.LONG
-        && bytes(index) >= (long) BULKY_BYTES * size();
+    if (batches.size() == 1
+        || joined[index] != null
+        || batches.get(0).column(index).layout() == Layout.LONG) {
+      return false;
+    }
+    bytes[index] = bytes[index] == 0 ? bytes(index) : bytes[index];
+    return bytes[index] >= Math.max((long) BULKY_BYTES * size(), 2L * BatchLimits.BATCH_BYTES);
   }
 
-  private Column pickOneByOne(int index, int[] rows) {
-    List<Batch> picked = Arrays.stream(rows).mapToObj(this::row).toList();
+  private Column pickOneByOne(int index, int[] rows, int count) {
+    if (pieceOf.length == 0) {
+      pieceOf = new int[size()];
+      for (int piece = 0; piece < batches.size(); piece++) {
+        Arrays.fill(pieceOf, starts[piece], starts[piece + 1], piece);
+      }
+    }
+    List<Batch> picked = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      Batch piece = batches.get(pieceOf[rows[i]]);
+      int row = piece.from() + rows[i] - starts[pieceOf[rows[i]]];
+      picked.add(piece.slice(row, row + 1));
+    }
     Column copy = empty(index);
     reserve(copy, picked, index);
     picked.forEach(row -> copy.appendRange(row.column(index), row.from(), row.to()));
     return copy;
-  }
-
-  /** No batch is empty, so no two start alike. */
-  private Batch row(int number) {
-    int found = Arrays.binarySearch(starts, number);
-    int piece = found >= 0 ? found : -found - 2;
-    int index = batches.get(piece).from() + number - starts[piece];
-    return batches.get(piece).slice(index, index + 1);
   }
 }

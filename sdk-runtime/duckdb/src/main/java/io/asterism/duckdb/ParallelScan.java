@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Set;
 
 /**
- * Lets an input whose order does not matter be read on every core. The engine may run the last
- * stage of a streaming query on one thread if it must keep the order of the rows.
+ * Lets the input of an aggregate's map stage, whose order does not matter, be read on every core.
+ * The engine may run the last stage of a streaming query on one thread if it must keep the order of
+ * the rows.
  */
 final class ParallelScan {
   static final String SETTING = "preserve_insertion_order";

@@ -54,6 +54,13 @@ class CallPlanningTest {
     assertThat(client.run(query.formatted(ENDLESS))).containsExactly("0");
   }
 
+  @Test
+  void aColumnNamedLikeAFunctionOfTheSessionDoesNotKeepACallFromStoppingEarly() {
+    client.run("CREATE VIEW v AS SELECT range AS age, 1 AS today FROM range(1000000000000000)");
+
+    assertThat(client.run("FROM antiselect(ON v Exclude('today')) LIMIT 1")).containsExactly("0");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "USING KEY (n)"})
   void eachRoundOfARecursiveCteSeesAllOfACall(String key) {

@@ -54,16 +54,22 @@ final class Frame implements AutoCloseable {
 
   /** Makes a call that has no result, given the address for its error. */
   static void run(LongToIntFunction call) {
-    try (Frame frame = open()) {
+    Frame frame = open();
+    try {
       frame.check(call.applyAsInt(frame.failure()));
+    } finally {
+      frame.inUse = false;
     }
   }
 
   /** Makes a call, and returns the handle or the number that it gives. */
   static long get(Getter call) {
-    try (Frame frame = open()) {
+    Frame frame = open();
+    try {
       frame.check(call.call(frame.result(0), frame.failure()));
       return frame.read(0);
+    } finally {
+      frame.inUse = false; // It owns nothing, and this is compiled into every callback many times.
     }
   }
 

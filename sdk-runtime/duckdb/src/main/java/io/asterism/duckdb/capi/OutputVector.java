@@ -1,9 +1,14 @@
 package io.asterism.duckdb.capi;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** One column of a chunk that a table function fills. It is valid only within the callback. */
 public final class OutputVector {
+  // The engine compares short strings as whole words, so their unused bytes must be zero.
+  private static final long[] PREFIX_MASKS = masks(-Integer.BYTES);
+  private static final long[] REST_MASKS = masks(Integer.BYTES);
+
   private final long handle;
   private final int rows;
 
@@ -45,28 +50,32 @@ public final class OutputVector {
       if (length > Vector.LONGEST_INLINE) {
         // All the rest are copied at once, when the first one is met that needs a pointer.
         copy = copy == 0 ? copyOf(bytes, start, offsets[first + rows] - start) - start : copy;
-        strings.putLong(entry, length | (word(bytes, start, Integer.BYTES) << Integer.SIZE));
+        strings.putLong(entry, length | (word(bytes, start) << Integer.SIZE));
         strings.putLong(entry + Long.BYTES, copy + start);
       } else {
-        // The engine compares short strings as whole words, so their unused bytes must be zero.
-        int inPrefix = Math.min(length, Integer.BYTES);
-        strings.putLong(entry, length | (word(bytes, start, inPrefix) << Integer.SIZE));
-        strings.putLong(entry + Long.BYTES, word(bytes, start + inPrefix, length - inPrefix));
+        boolean nearEnd = start > bytes.length - Vector.LONGEST_INLINE;
+        byte[] from =
+            nearEnd ? Arrays.copyOfRange(bytes, start, start + Vector.LONGEST_INLINE) : bytes;
+        int at = nearEnd ? 0 : start;
+        strings.putLong(entry, length | (word(from, at) << Integer.SIZE & PREFIX_MASKS[length]));
+        strings.putLong(entry + Long.BYTES, word(from, at + Integer.BYTES) & REST_MASKS[length]);
       }
     }
   }
 
-  /** Returns up to eight bytes as a little-endian word, which is the order of all our platforms. */
-  private static long word(byte[] bytes, int start, int length) {
-    if (start + Long.BYTES <= bytes.length) {
-      long mask = length == Long.BYTES ? -1 : (1L << (length * Byte.SIZE)) - 1;
-      return (long) Vector.LONG_IN_BYTES.get(bytes, start) & mask;
+  /** Returns eight bytes as a little-endian word, which is the order of all our platforms. */
+  private static long word(byte[] bytes, int start) {
+    return (long) Vector.LONG_IN_BYTES.get(bytes, start);
+  }
+
+  /** Returns, for each length of a short string, which bytes of a word are the string's. */
+  private static long[] masks(int firstByteOfWord) {
+    long[] masks = new long[Vector.LONGEST_INLINE + 1];
+    for (int length = 0; length < masks.length; length++) {
+      int bytes = Math.max(0, length - firstByteOfWord);
+      masks[length] = bytes >= Long.BYTES ? -1 : (1L << (bytes * Byte.SIZE)) - 1;
     }
-    long word = 0;
-    for (int i = 0; i < length; i++) {
-      word |= (bytes[start + i] & 0xFFL) << (i * Byte.SIZE);
-    }
-    return word;
+    return masks;
   }
 
   /** Copies bytes to memory that the vector owns, and returns their address. */

@@ -22,6 +22,12 @@ public final class KeyHashes {
     for (Column column : groups) {
       long[] longs = column.longs();
       boolean plain = column.layout() == Layout.LONG && !Numbers.isFloating(column.kind());
+      if (plain && !column.mayHaveNulls()) {
+        for (int i = 0; i < to - from; i++) {
+          hashes[i] = mix(hashes[i] ^ longs[from + i]);
+        }
+        continue;
+      }
       for (int row = from; row < to; row++) {
         long before = hashes[row - from];
         long value =

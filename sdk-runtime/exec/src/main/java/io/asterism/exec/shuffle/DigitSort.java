@@ -10,13 +10,13 @@ final class DigitSort {
   private final long[] digits;
   private final int[] rows;
   private final Runnable checkIn;
-  private long[] spareDigits = {};
-  private int[] spareRows = {};
+  private final SortSpace space;
 
-  DigitSort(long[] digits, int[] rows, Runnable checkIn) {
+  DigitSort(SortSpace space, Runnable checkIn) {
+    this.space = space;
     this.checkIn = checkIn;
-    this.digits = digits;
-    this.rows = rows;
+    digits = space.digits;
+    rows = space.rows;
   }
 
   /** Sorts a range of both arrays. */
@@ -76,10 +76,9 @@ final class DigitSort {
   /** Orders a range by its leading bits, and returns where each value of those ends. */
   private int[] distribute(int from, int to, long least, int shift, int bins) {
     int count = to - from;
-    if (spareRows.length < count) {
-      spareDigits = new long[count];
-      spareRows = new int[count];
-    }
+    space.reserveSpare(count);
+    long[] spareDigits = space.spareDigits;
+    int[] spareRows = space.spareRows;
     System.arraycopy(digits, from, spareDigits, 0, count);
     System.arraycopy(rows, from, spareRows, 0, count);
     int[] places = new int[bins + 1];

@@ -11,43 +11,61 @@ import java.util.stream.IntStream;
 public final class Divided {
   private static final int ROWS_HASHED_AT_ONCE = 1024;
 
+  /** The arrays that one thread divides rows in, kept for its next rows. */
+  static final class Space {
+    private final long[] hashes = new long[ROWS_HASHED_AT_ONCE];
+    private int[] partOf = {};
+    private int[] order = {};
+  }
+
   private final Batch rows;
   private final int[] ends;
 
   /** Divides rows by their grouping columns. A key's part depends on nothing but their number. */
   public Divided(List<Batch> batches, List<Integer> grouping, int parts) {
-    int[] partOf = partsOf(batches, grouping, parts);
+    this(batches, grouping, parts, new Space());
+  }
+
+  Divided(List<Batch> batches, List<Integer> grouping, int parts, Space space) {
+    Pieces pieces = new Pieces(batches);
+    int count = pieces.size();
+    if (space.order.length < count) {
+      space.partOf = new int[count];
+      space.order = new int[count];
+    }
     ends = new int[parts + 1];
-    for (int part : partOf) {
-      ends[part + 1]++;
+    int done = 0;
+    for (Batch batch : batches) {
+      Column[] keys = grouping.stream().map(batch::column).toArray(Column[]::new);
+      for (int from = batch.from(); from < batch.to(); from += ROWS_HASHED_AT_ONCE) {
+        int some = Math.min(ROWS_HASHED_AT_ONCE, batch.to() - from);
+        KeyHashes.fill(keys, from, from + some, 0, space.hashes);
+        countParts(space.hashes, some, space.partOf, done, ends);
+        done += some;
+      }
     }
     for (int part = 1; part < parts; part++) {
       ends[part] += ends[part - 1];
     }
-    int[] order = new int[partOf.length];
-    for (int i = 0; i < partOf.length; i++) {
-      order[ends[partOf[i]]++] = i;
-    }
+    place(space.partOf, count, ends, space.order);
     List<Integer> columns = IntStream.range(0, batches.get(0).columnCount()).boxed().toList();
-    rows = new Pieces(batches).gather(order, columns);
+    rows = pieces.gather(space.order, count, columns);
   }
 
-  private static int[] partsOf(List<Batch> batches, List<Integer> grouping, int parts) {
-    int[] partOf = new int[batches.stream().mapToInt(Batch::size).sum()];
-    long[] hashes = new long[ROWS_HASHED_AT_ONCE];
-    int done = 0;
-    for (Batch batch : batches) {
-      Column[] keys = grouping.stream().map(batch::column).toArray(Column[]::new);
-      for (int from = batch.from(); from < batch.to(); from += hashes.length) {
-        int count = Math.min(hashes.length, batch.to() - from);
-        KeyHashes.fill(keys, from, from + count, 0, hashes);
-        for (int i = 0; i < count; i++) {
-          partOf[done + i] = (int) (((hashes[i] >>> Integer.SIZE) * parts) >>> Integer.SIZE);
-        }
-        done += count;
-      }
+  private static void countParts(long[] hashes, int count, int[] partOf, int first, int[] sizes) {
+    long parts = sizes.length - 1;
+    for (int i = 0; i < count; i++) {
+      int part = (int) (((hashes[i] >>> Integer.SIZE) * parts) >>> Integer.SIZE);
+      partOf[first + i] = part;
+      sizes[part + 1]++;
     }
-    return partOf;
+  }
+
+  /** Lists the rows part by part, which moves each part's start on to its end. */
+  private static void place(int[] partOf, int count, int[] starts, int[] order) {
+    for (int i = 0; i < count; i++) {
+      order[starts[partOf[i]]++] = i;
+    }
   }
 
   /** Returns the rows of a range of parts, of which there may be none. */

@@ -33,8 +33,9 @@ public record Ordering(List<Integer> grouping, List<SortKey> order, List<Integer
   }
 
   public boolean isSorted(List<Batch> batches) {
-    int[] order = RowOrder.of(new Pieces(batches), sorts(), () -> {});
-    for (int i = 0; i < order.length; i++) {
+    Pieces pieces = new Pieces(batches);
+    int[] order = RowOrder.of(pieces, sorts(), () -> {}, new SortSpace(0));
+    for (int i = 0; i < pieces.size(); i++) {
       if (order[i] != i) {
         return false;
       }
@@ -53,25 +54,32 @@ public record Ordering(List<Integer> grouping, List<SortKey> order, List<Integer
    * @param checkIn is run now and then, and may throw to end a long sort
    */
   public BatchSource sort(List<Batch> batches, BatchLimits limits, Runnable checkIn) {
+    int columns = batches.isEmpty() ? 0 : batches.get(0).columnCount();
+    return sort(batches, limits, checkIn, new SortSpace(columns));
+  }
+
+  /** Sorts in a space that is in use until the last batch has been read. */
+  BatchSource sort(List<Batch> batches, BatchLimits limits, Runnable checkIn, SortSpace space) {
     if (batches.isEmpty()) {
       return () -> null;
     }
-    Pieces pieces = new Pieces(batches);
-    int[] order = RowOrder.of(pieces, sorts(), checkIn);
-    long rowBytes =
-        1 + batches.stream().mapToLong(Batch::valueBytes).sum() / Math.max(1, order.length);
+    Pieces pieces = new Pieces(batches, space.joined);
+    int rows = pieces.size();
+    int[] order = RowOrder.of(pieces, sorts(), checkIn, space);
+    long rowBytes = 1 + batches.stream().mapToLong(Batch::valueBytes).sum() / Math.max(1, rows);
     int mostRows =
         (int) Math.max(1, Math.min(limits.batchRows(), limits.batchBytes(given.size()) / rowBytes));
     // Equal batches leave no small one at the end.
-    int count = (order.length + mostRows - 1) / mostRows;
+    int count = (rows + mostRows - 1) / mostRows;
     int[] done = {0};
     return () -> {
       if (done[0] == count) {
         return null;
       }
-      int from = (int) ((long) order.length * done[0]++ / count);
-      int to = (int) ((long) order.length * done[0] / count);
-      return pieces.gather(count == 1 ? order : Arrays.copyOfRange(order, from, to), given);
+      int from = (int) ((long) rows * done[0]++ / count);
+      int to = (int) ((long) rows * done[0] / count);
+      return pieces.gather(
+          count == 1 ? order : Arrays.copyOfRange(order, from, to), to - from, given);
     };
   }
 }

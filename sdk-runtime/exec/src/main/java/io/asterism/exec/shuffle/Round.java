@@ -11,6 +11,7 @@ import java.util.List;
  * are filled again for the next round, so they stay in that thread's cache.
  */
 final class Round {
+  final Divided.Space space = new Divided.Space();
   private final Column[] columns;
   private int rows;
 

@@ -40,21 +40,19 @@ final class RowOrder {
   /** The sort of one column, which passes the rows that tie on it to the next. */
   private final ColumnSort[] columns;
 
-  private RowOrder(Pieces rows, List<SortKey> sorts, Runnable checkIn) {
-    order = new int[rows.size()];
-    for (int i = 0; i < order.length; i++) {
-      order[i] = i;
-    }
-    digits = new long[order.length];
-    digitSort = new DigitSort(digits, order, checkIn);
+  private RowOrder(Pieces rows, List<SortKey> sorts, Runnable checkIn, SortSpace space) {
+    space.reset(rows.size());
+    order = space.rows;
+    digits = space.digits;
+    digitSort = new DigitSort(space, checkIn);
     columns = new ColumnSort[sorts.size()];
     Arrays.setAll(
         columns, i -> new ColumnSort(rows.column(sorts.get(i).column()), sorts.get(i), i + 1));
   }
 
-  /** Returns the numbers of the rows, in order. */
-  static int[] of(Pieces rows, List<SortKey> sorts, Runnable checkIn) {
-    RowOrder sorted = new RowOrder(rows, sorts, checkIn);
+  /** Returns the numbers of the rows, in order, at the start of an array of the space. */
+  static int[] of(Pieces rows, List<SortKey> sorts, Runnable checkIn, SortSpace space) {
+    RowOrder sorted = new RowOrder(rows, sorts, checkIn, space);
     sorted.columns[0].sort(0, rows.size());
     return sorted.order;
   }
@@ -90,12 +88,29 @@ final class RowOrder {
       }
       for (int start = from, end; start < to; start = end) {
         end = endOfTies(start, to);
-        if (end - start > 1 && hasMore(order[start], digit)) {
+        if (end - start > 1 && hasMore(order[start], digit) && !areSameText(start, end)) {
           left.push(new Ties(start, end, digit + 1));
         } else if (end - start > 1 && next < columns.length) {
           columns[next].sort(start, end);
         }
       }
+    }
+
+    /** Rows that start alike mostly have one key, which is quicker to confirm than to sort. */
+    private boolean areSameText(int from, int to) {
+      if (column.layout() != Layout.BYTES) {
+        return false;
+      }
+      byte[] bytes = column.bytes();
+      int[] offsets = column.offsets();
+      int start = offsets[order[from]];
+      int end = offsets[order[from] + 1];
+      for (int i = from + 1; i < to; i++) {
+        if (!Arrays.equals(bytes, start, end, bytes, offsets[order[i]], offsets[order[i] + 1])) {
+          return false;
+        }
+      }
+      return true;
     }
 
     private int endOfTies(int start, int to) {

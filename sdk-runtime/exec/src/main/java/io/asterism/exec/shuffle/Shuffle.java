@@ -85,8 +85,8 @@ public final class Shuffle implements AutoCloseable {
   }
 
   /** Copies rows into an input's buckets, on any thread. */
-  void divide(Batch round, ShuffledInput input) {
-    Divided divided = new Divided(List.of(round), input.ordering.grouping(), count);
+  void divide(Batch round, ShuffledInput input, Divided.Space space) {
+    Divided divided = new Divided(List.of(round), input.ordering.grouping(), count, space);
     synchronized (this) {
       if (!input.buckets.add(divided)) {
         spill();
@@ -104,8 +104,8 @@ public final class Shuffle implements AutoCloseable {
       return true;
     }
     for (ShuffledInput input : inputs) {
-      input.undivided().forEach(rows -> divide(rows, input));
-      input.dropRounds();
+      input.undivided().forEach(rows -> divide(rows, input, new Divided.Space()));
+      input.dropSpaces();
     }
     return false;
   }
@@ -127,7 +127,7 @@ public final class Shuffle implements AutoCloseable {
       for (ShuffledInput input : inputs) {
         BatchSource sorted = input.ordering.sort(input.undivided(), limits, checkIn);
         input.setRest(Spool.of(sorted, limits.withoutBuffer()).readOnce());
-        input.dropRounds();
+        input.dropSpaces();
       }
     } else if (!inputs.stream().allMatch(input -> input.buckets.fitsHeap())) {
       spill();
@@ -181,24 +181,42 @@ public final class Shuffle implements AutoCloseable {
   }
 
   private long rows(int bucket) {
-    return inputs.stream().mapToLong(input -> input.buckets.rows(bucket)).sum();
+    long rows = 0;
+    for (ShuffledInput input : inputs) {
+      rows += input.buckets.rows(bucket);
+    }
+    return rows;
+  }
+
+  private long bytes(int bucket) {
+    long bytes = 0;
+    for (ShuffledInput input : inputs) {
+      bytes += input.buckets.bytes(bucket);
+    }
+    return bytes;
   }
 
   /** Counts a bucket's rows as they come from disk, and again as they are joined. */
   private long bytesToSort(int bucket) {
-    return 2 * inputs.stream().mapToLong(input -> input.buckets.bytes(bucket)).sum()
-        + Ordering.bytesToSort(rows(bucket));
+    return 2 * bytes(bucket) + Ordering.bytesToSort(rows(bucket));
   }
 
-  /** Returns the next part, of about so many rows unless one bucket has more, or null. */
+  /**
+   * Returns the next part, or null. Unless it is one bucket, it has at most so many rows, and fits
+   * a cache.
+   */
   public @Nullable Part next(int wantedRows) {
+    long cached = inputs.stream().mapToLong(input -> limits.batchBytes(input.columnCount())).sum();
     while (nextBucket < count) {
       int from = oversized.nextClearBit(nextBucket);
       long rows = 0;
       long bytes = 0;
+      long values = 0;
       for (nextBucket = from; nextBucket < count && !oversized.get(nextBucket); nextBucket++) {
         bytes += bytesToSort(nextBucket);
-        if (rows > 0 && (rows + rows(nextBucket) > wantedRows || bytes > bytesPerSort)) {
+        values += bytes(nextBucket);
+        boolean full = rows + rows(nextBucket) > wantedRows || values > cached;
+        if (rows > 0 && (full || bytes > bytesPerSort)) {
           break;
         }
         rows += rows(nextBucket);
@@ -211,13 +229,8 @@ public final class Shuffle implements AutoCloseable {
   }
 
   private Part part(int from, int to, int rows) {
-    List<BatchSource> sorted = new ArrayList<>();
-    for (ShuffledInput input : inputs) {
-      sorted.add(
-          BatchSource.lazy(
-              () -> input.ordering.sort(input.buckets.pieces(from, to), limits, checkIn)));
-    }
-    return new Part(sorted, rows);
+    return new Part(
+        inputs.stream().map(input -> input.sorted(from, to, limits, checkIn)).toList(), rows);
   }
 
   /** Frees the buckets. Each input is closed by its reader. */
@@ -225,7 +238,7 @@ public final class Shuffle implements AutoCloseable {
   public synchronized void close() {
     largeSorts.close();
     for (ShuffledInput input : inputs) {
-      input.dropRounds();
+      input.dropSpaces();
       input.buckets.close();
     }
   }

@@ -1,10 +1,15 @@
 package io.asterism.exec.shuffle;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.asterism.api.SqlType;
 import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +27,7 @@ public final class ShuffledInput implements BatchSource {
   /** The rounds that no thread is writing to. There are only as many as ever wrote at once. */
   private final List<Round> idle = new ArrayList<>();
 
+  private final Queue<SortSpace> sortSpaces = new ConcurrentLinkedQueue<>();
   private volatile int writers;
   private volatile BatchSource rest = () -> null;
   private volatile boolean cancelled;
@@ -44,6 +50,10 @@ public final class ShuffledInput implements BatchSource {
     return shuffle;
   }
 
+  int columnCount() {
+    return types.size();
+  }
+
   /** Copies rows in. Rows keep their order for as long as no two threads do this at once. */
   public void add(EngineRows rows) {
     Round round = takeRound();
@@ -53,7 +63,7 @@ public final class ShuffledInput implements BatchSource {
       from = round.append(rows, from, mostRows, mostBytes);
       Batch collected = round.rows();
       if (collected.size() >= mostRows || collected.valueBytes() >= mostBytes) {
-        shuffle.divide(collected, this);
+        shuffle.divide(collected, this, round.space);
         round.clear();
       }
     }
@@ -86,10 +96,37 @@ public final class ShuffledInput implements BatchSource {
     }
   }
 
-  void dropRounds() {
+  /** Returns the rows of a range of buckets, which are sorted when they are first read. */
+  BatchSource sorted(int from, int to, BatchLimits limits, Runnable checkIn) {
+    return BatchSource.lazy(
+        () -> {
+          List<Batch> pieces = buckets.pieces(from, to);
+          SortSpace space =
+              requireNonNullElseGet(sortSpaces.poll(), () -> new SortSpace(types.size()));
+          // A larger space would hold on to heap that was granted for one sort only.
+          boolean keep =
+              pieces.stream().mapToLong(Batch::valueBytes).sum() < limits.bufferBytes() / 4;
+          BatchSource sorted = ordering.sort(pieces, limits, checkIn, space);
+          return new BatchSource() {
+            private boolean returned = !keep;
+
+            @Override
+            public @Nullable Batch next() {
+              Batch batch = sorted.next();
+              if (batch == null && !returned) {
+                returned = sortSpaces.add(space);
+              }
+              return batch;
+            }
+          };
+        });
+  }
+
+  void dropSpaces() {
     synchronized (idle) {
       idle.clear();
     }
+    sortSpaces.clear();
   }
 
   void setRest(BatchSource sorted) {

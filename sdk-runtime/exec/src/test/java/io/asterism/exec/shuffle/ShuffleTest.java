@@ -241,6 +241,20 @@ class ShuffleTest {
   }
 
   @Test
+  void longValuesOfOneKeyArePickedFromTheirPieces() {
+    Shape shape = new Shape(SqlType.bigint(), SqlType.varchar(), new SortKey(1, true, false));
+    List<Row> rows =
+        LongStream.range(0, 3000).mapToObj(n -> new Row(7L, "x".repeat(1000) + n, n)).toList();
+    Ordering byNumber =
+        new Ordering(List.of(0), List.of(new SortKey(2, false, false)), List.of(0, 1, 2));
+    List<Batch> pieces =
+        List.of(shape.batch(rows).slice(0, 1000), shape.batch(rows).slice(1000, 3000));
+
+    assertThat(read(byNumber.sort(pieces, BatchLimits.onHeap(700), () -> {})))
+        .isEqualTo(rows.stream().sorted(Comparator.comparing(Row::number).reversed()).toList());
+  }
+
+  @Test
   void onlyABucketTooLargeForTheHeapIsSortedByTheEngine() {
     for (int keys : new int[] {10_000, 1}) {
       try (Shuffle shuffle = new Shuffle(1, new BatchLimits(1024, 1 << 16, 1 << 18, folder))) {
