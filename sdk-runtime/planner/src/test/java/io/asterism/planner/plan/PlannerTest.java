@@ -3,8 +3,10 @@ package io.asterism.planner.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.asterism.api.AggregateContract;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.InputInfo;
+import io.asterism.api.MapReduceAggregate;
 import io.asterism.api.MultipleInputFunction;
 import io.asterism.api.MultipleInputs;
 import io.asterism.api.OutputInfo;
@@ -12,6 +14,7 @@ import io.asterism.api.PartitionDefinition;
 import io.asterism.api.PartitionFunction;
 import io.asterism.api.RowEmitter;
 import io.asterism.api.RowIterator;
+import io.asterism.api.RowView;
 import io.asterism.api.RuntimeContract;
 import io.asterism.api.SqlType;
 import io.asterism.data.HeapLimits;
@@ -32,6 +35,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +71,33 @@ class PlannerTest {
     public void operateOnMultipleInputs(MultipleInputs inputs, RowEmitter out) {}
   }
 
+  /** An aggregate whose result is text if its constant says so. It is planned, but never run. */
+  public static final class Total implements MapReduceAggregate<Object> {
+    public Total(AggregateContract contract) {
+      contract.addStateColumn("total", contract.getArgumentType(0));
+      boolean asText = contract.getConstant(1).getValues().contains("text");
+      contract.setResultType(asText ? SqlType.varchar() : SqlType.bigint());
+      contract.complete();
+    }
+
+    @Override
+    public Object newState() {
+      return new Object();
+    }
+
+    @Override
+    public void map(Object state, RowView arguments) {}
+
+    @Override
+    public void save(Object state, RowEmitter out) {}
+
+    @Override
+    public void reduce(Object state, RowView saved) {}
+
+    @Override
+    public void finish(Object state, RowEmitter out) {}
+  }
+
   @TempDir Path home;
   private FunctionCatalog catalog;
   private Planner planner;
@@ -76,6 +107,7 @@ class PlannerTest {
     Functions functions = new Functions(home);
     functions.register(Compute.class);
     functions.register(Cogroup.class);
+    functions.register(Total.class);
     catalog = functions.snapshot();
     planner =
         new Planner(
@@ -186,7 +218,33 @@ class PlannerTest {
         "exec_by(ON t PARTITION BY k Function('compute') Value(s))"
       })
   void aSerializedPlanConstructsTheSameFunctionWithoutAnEngine(String call) throws Exception {
-    TaskPlan planned = task(call);
+    assertShips(call(call));
+  }
+
+  @Test
+  void anAggregateIsAReduceStageOverAMapStageAndBothCanBeShipped() throws Exception {
+    GroupedSelect.Use use =
+        new GroupedSelect.Use("total", 0, List.of(1, 2), Map.of(1, List.of("as", "text")), -1);
+    Query groups =
+        new AggregationPlanner(planner, Query.of("SELECT *, 1 FROM t"), 1)
+            .plan(List.of(), List.of(use));
+    CallPlan reduce = (CallPlan) groups.holes().get(0);
+    CallPlan map = (CallPlan) reduce.inputs().get(0).rows().holes().get(0);
+
+    assertThat(map.operator()).isInstanceOf(Operator.MapCall.class);
+    assertThat(map.output())
+        .map(ColumnDefinition::type)
+        .containsExactly(SqlType.integer(), SqlType.bigint());
+    assertThat(reduce.operator()).isInstanceOf(Operator.ReduceCall.class);
+    assertThat(reduce.output())
+        .map(ColumnDefinition::type)
+        .containsExactly(SqlType.integer(), SqlType.varchar());
+    assertShips(map);
+    assertShips(reduce);
+  }
+
+  private void assertShips(CallPlan call) throws Exception {
+    TaskPlan planned = call.task(List.of(0), true, null).bound().plan();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(planned);
