@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One aggregate at work in one statement. It answers DuckDB's callbacks through its vworkers. */
 final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
-  /** A handle is the number of its worker, counted from 1, and then that of its state. */
-  private static final int STATE_BITS = 48;
-
   private final Aggregation.Aggregate plan;
   private final Settings settings;
   private final Execution execution;
@@ -117,17 +114,16 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
   }
 
   private AggregateWorker ownerOf(long handle) {
-    return workers.get((int) (handle >>> STATE_BITS) - 1);
+    return workers.get(Handles.workerOf(handle));
   }
 
   @Override
   public void destroy(States states) {
-    for (int state = 0; state < states.count() && outcome.get() == null; state++) {
-      long handle = states.get(state, HANDLE);
-      while (handle != 0) {
-        handle = ownerOf(handle).remove(handle);
+    long[] handles = states.getAll(HANDLE, new long[0]);
+    for (int state = 0; state < handles.length && outcome.get() == null; state++) {
+      while (handles[state] != 0) {
+        ownerOf(handles[state]).remove(handles);
       }
-      states.set(state, HANDLE, 0);
     }
   }
 
@@ -160,7 +156,7 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
       workers.add(
           new AggregateWorker(
               new AggregateThread(name, plan, statistics, this::fail),
-              (index + 1L) << STATE_BITS,
+              index,
               layout,
               values.get(),
               settings.batchLimits(),

@@ -1,4 +1,5 @@
 package io.asterism.duckdb.aggregate;
+import java.util.function.LongPredicate;
 
 import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
 
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Folds rows into DuckDB's states on behalf of its threads, one of which uses it at a time.
  *
- * <p>A state of fixed width gets a Java object only while there are few. The rest stay in DuckDB as
+ * <p>A state of fixed width keeps a Java object only while the heap has room. The rest stay in DuckDB as
  * saved rows, and are <em>borrowed</em>: made into objects for one callback, and then saved again.
  */
 final class AggregateWorker {
@@ -32,18 +33,19 @@ final class AggregateWorker {
   private static final int ROWS_BETWEEN_CHECKS = 1024;
 
   private final AggregateThread thread;
+  private final int index;
   private final PartialStates partials;
   private final StateLayout layout;
   private final AggregateValues values;
   private final @Nullable AggregateObserver observer;
   private final int mostWaitingRows;
-  private final int mostSlots;
   private final boolean borrows;
 
   /** The rows that wait to be mapped, and the slot of each. */
   private Column[] waiting;
 
   private int waitingRows;
+  private long[] handles = {};
   private int[] slotOfRow = new int[Chunk.CAPACITY];
 
   /**
@@ -56,19 +58,19 @@ final class AggregateWorker {
 
   AggregateWorker(
       AggregateThread thread,
-      long firstHandle,
+      int index,
       StateLayout layout,
       AggregateValues values,
       BatchLimits limits,
       @Nullable AggregateObserver observer) {
     this.thread = thread;
+    this.index = index;
     this.layout = layout;
     this.values = values;
     this.observer = observer;
-    partials = new PartialStates(firstHandle, limits);
+    partials = new PartialStates(Handles.firstOf(index), limits);
     // An observer tells groups apart by their handles, which borrowed states lack.
     borrows = layout.hasRoomForRow() && observer == null;
-    mostSlots = borrows ? limits.batchRows() : Integer.MAX_VALUE;
     mostWaitingRows = borrows ? Math.min(MOST_WAITING_ROWS, limits.batchRows()) : 0;
     waiting = values.newColumns(0);
   }
@@ -79,13 +81,12 @@ final class AggregateWorker {
 
   synchronized void update(InputVectors arguments, States states) {
     values.open(arguments);
+    handles = states.getAll(HANDLE, handles);
     for (int from = 0, to; from < states.count(); from = to) {
       to = values.read(from, states.count(), waiting);
       reserve(waitingRows + to - from);
-      long firstSlot = partials.handleOfFirstSlot();
-      for (int state = from; state < to; state++) {
-        slotOfRow[waitingRows++] = slotOf(states, state, firstSlot);
-      }
+      findSlots(states, from, to);
+      waitingRows += to - from;
       if (borrowedCount > 0
           || waitingRows >= mostWaitingRows
           || new Batch(waiting, 0, waitingRows).valueBytes() >= BatchLimits.BATCH_BYTES) {
@@ -100,11 +101,32 @@ final class AggregateWorker {
     }
   }
 
+  private void findSlots(States states, int from, int to) {
+    long firstSlot = partials.handleOfFirstSlot();
+    long known = partials.slots();
+    long[] own = handles;
+    int[] slots = slotOfRow;
+    int shift = waitingRows - from;
+    boolean allKnown = true;
+    // The usual case has a loop of its own, which stays quick because it makes no calls.
+    for (int state = from; state < to; state++) {
+      long slot = own[state] - firstSlot;
+      boolean isKnown = slot >= 0 && slot < known;
+      slots[shift + state] = isKnown ? (int) slot : -1;
+      allKnown &= isKnown;
+    }
+    for (int state = from; state < to && !allKnown; state++) {
+      if (slots[shift + state] < 0) {
+        slots[shift + state] = slotOf(states, state, firstSlot);
+      }
+    }
+  }
+
   private int slotOf(States states, int state, long firstSlot) {
     long handle = states.get(state, HANDLE);
     long slot = handle - firstSlot;
     if (slot < 0 || slot >= partials.slots() + borrowedCount) {
-      boolean fits = partials.hasFreeSlot() || partials.slots() < mostSlots;
+      boolean fits = !borrows || (borrowedCount == 0 && partials.hasRoomForAnother(layout.words()));
       slot = fits ? partials.add(handle) : borrow(state, handle);
       states.set(state, HANDLE, firstSlot + slot);
     }
@@ -128,10 +150,9 @@ final class AggregateWorker {
       return;
     }
     Batch rows = new Batch(waiting, 0, waitingRows);
-    // A function may keep a copy of a row, which shares the columns, so they are not used again.
-    waiting = Arrays.stream(waiting).map(Column::emptyLike).toArray(Column[]::new);
     waitingRows = 0;
     if (observer != null) {
+      waiting = values.newColumns(0);
       long firstSlot = partials.handleOfFirstSlot();
       observer.mapped(
           rows, Arrays.stream(slotOfRow, 0, rows.size()).mapToLong(s -> firstSlot + s).toArray());
@@ -148,6 +169,7 @@ final class AggregateWorker {
             aggregator.map(rows, from, to, objects, slots, row -> Aggregator.onRow(rows, row));
           }
         });
+    Arrays.stream(waiting).forEach(column -> column.truncate(0));
   }
 
   /** Merges saved rows into the states that own them. */
@@ -225,11 +247,17 @@ final class AggregateWorker {
   }
 
   /**
-   * Frees a partial state, and returns the handle of the next to free, or 0. While rows wait, one
-   * of them may be for its slot, so it is left; states of fixed width are few and small.
+   * Frees this worker's partial states among some, and replaces each one's handle by the next to
+   * free, or 0. While rows wait, one may be for such a slot, so none is freed; states of fixed width
+   * never outgrow the heap.
    */
-  synchronized long remove(long handle) {
-    return waitingRows > 0 || observer != null ? 0 : partials.remove(handle);
+  synchronized void remove(long[] unused) {
+    boolean frees = waitingRows == 0 && observer == null;
+    for (int i = 0; i < unused.length; i++) {
+      while (Handles.workerOf(unused[i]) == index) {
+        unused[i] = frees ? partials.remove(unused[i]) : 0;
+      }
+    }
   }
 
   /** The thread must have been stopped. */

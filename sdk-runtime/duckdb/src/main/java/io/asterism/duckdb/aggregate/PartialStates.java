@@ -30,6 +30,11 @@ final class PartialStates implements AutoCloseable {
   private long[] earlier = {};
   private int slots;
 
+  /** How many slots for states of fixed width the heap has granted, and whether it refused more. */
+  private int paidSlots;
+
+  private boolean isFull;
+
   /** The slots that have been handed out, but for which the function has made no state yet. */
   private final IntList unmade = new IntList();
 
@@ -51,7 +56,18 @@ final class PartialStates implements AutoCloseable {
     return slots;
   }
 
-  boolean hasFreeSlot() {
+  /** Makes room on the heap for one more state of a fixed width, if there is any. */
+  boolean hasRoomForAnother(int words) {
+    long bytes = BYTES_PER_SLOT + Aggregator.OBJECT_BYTES + (long) words * Long.BYTES;
+    if (slots == paidSlots && !hasFreeSlot() && !isFull) {
+      int more = Math.max(1, slots / 8);
+      isFull = !heap.takeIfFree(more * bytes);
+      paidSlots += isFull ? 0 : more;
+    }
+    return hasFreeSlot() || slots < paidSlots;
+  }
+
+  private boolean hasFreeSlot() {
     return free.size() > 0;
   }
 
@@ -134,6 +150,13 @@ final class PartialStates implements AutoCloseable {
    */
   SavedStates save(Aggregator aggregator, IntList wanted, long[] handles) {
     IntList owners = new IntList();
+    int[] onHeap =
+        Arrays.stream(wanted.toArray())
+            .mapToLong(owner -> handles[owner] - handleOfFirstSlot())
+            .filter(slot -> slot >= 0)
+            .mapToInt(slot -> (int) slot)
+            .toArray();
+    aggregator.prefetch(states, onHeap, onHeap.length, 0);
     Aggregator.Saver saver = aggregator.new Saver();
     while (wanted.size() > 0 && !saver.isFull()) {
       int owner = wanted.removeLast();

@@ -1,4 +1,5 @@
 package io.asterism.duckdb.aggregate;
+import static java.util.Objects.requireNonNull;
 
 import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
 
@@ -67,7 +68,9 @@ final class StateMerger {
   private void combineInOrder(
       States sources, States targets, int from, int to, AggregateWorker worker) {
     Map<Long, Integer> copyOf = new HashMap<>();
-    IntStream.range(from, to).forEach(i -> copyOf.putIfAbsent(sources.identity(i), i - from));
+    long[] source = sources.identities();
+    long[] target = targets.identities();
+    IntStream.range(from, to).forEach(i -> copyOf.putIfAbsent(source[i], i - from));
     @Nullable Object[] copies = merged(sources, from, to, worker);
     for (int[] next = {from}; next[0] < to; ) {
       int first = next[0];
@@ -76,12 +79,11 @@ final class StateMerger {
               aggregator -> {
                 Aggregator.Saver saver = aggregator.new Saver();
                 for (; next[0] < to && !saver.isFull(); next[0]++) {
-                  Batch source =
-                      aggregator.save(copies[copyOf.getOrDefault(sources.identity(next[0]), -1)]);
-                  saver.copy(source);
-                  Integer target = copyOf.get(targets.identity(next[0]));
-                  if (target != null) {
-                    aggregator.reduceAll(source, copies, new int[] {target}, 0);
+                  Batch row = aggregator.save(copies[requireNonNull(copyOf.get(source[next[0]]))]);
+                  saver.copy(row);
+                  Integer copy = copyOf.get(target[next[0]]);
+                  if (copy != null) {
+                    aggregator.reduceAll(row, copies, new int[] {copy}, 0);
                   }
                 }
                 return saver.take();
@@ -129,26 +131,20 @@ final class StateMerger {
         receiver.accept(inEngine);
       }
     }
-    long[] handles = new long[to];
-    for (int state = from; state < to; state++) {
-      handles[state] = states.get(state, HANDLE);
-    }
-    for (boolean more = true; more; ) {
-      Map<AggregateWorker, IntList> wanted = new HashMap<>();
-      for (int state = to - 1; state >= from; state--) {
-        if (handles[state] != 0) {
-          wanted
-              .computeIfAbsent(ownerOfHandle.apply(handles[state]), unused -> new IntList())
-              .add(state);
+    long[] handles = states.getAll(HANDLE, new long[0]);
+    for (int first = from; first < to; first++) {
+      while (handles[first] != 0) {
+        AggregateWorker owner = ownerOfHandle.apply(handles[first]);
+        IntList wanted = new IntList();
+        for (int state = to - 1; state >= first; state--) {
+          if (Handles.workerOf(handles[state]) == Handles.workerOf(handles[first])) {
+            wanted.add(state);
+          }
+        }
+        while (wanted.size() > 0) {
+          receiver.accept(owner.save(wanted, handles));
         }
       }
-      wanted.forEach(
-          (owner, left) -> {
-            while (left.size() > 0) {
-              receiver.accept(owner.save(left, handles));
-            }
-          });
-      more = !wanted.isEmpty();
     }
   }
 }

@@ -1,4 +1,5 @@
 package io.asterism.duckdb.capi;
+import java.util.stream.LongStream;
 
 import static io.asterism.duckdb.capi.Callbacks.held;
 import static io.asterism.duckdb.capi.Callbacks.hold;
@@ -15,6 +16,9 @@ public final class AggregateFunctions {
   private static final int VARIADIC_PARAMETER = 2;
   private static final int NULL_HANDLING = 0x10100;
   private static final int NULLS_ARE_PASSED = 0x10101;
+
+  private static final long NEW_STATES = offsetOf(CApi::aggregate_function_init_get_states);
+  private static final long NEW_STATE_COUNT = offsetOf(CApi::aggregate_function_init_get_state_count);
 
   private static final Callback BIND = Callbacks.bind(AggregateFunctions::bind);
   private static final Callback SIZE = Callbacks.step(AggregateFunctions::size);
@@ -144,15 +148,24 @@ public final class AggregateFunctions {
         failure -> CApi.aggregate_function_size_set_state_size(info, words * Long.BYTES, failure));
   }
 
-  /** DuckDB makes this call once for each new group, so it does as little as it can. */
+  /** Finds which word of a callback's info a getter reads, by giving it words that hold their places. */
+  private static long offsetOf(Question getter) {
+    try (Frame frame = Frame.open()) {
+      return ask(getter, frame.longs(LongStream.range(0, 16).map(i -> i * Long.BYTES).toArray()));
+    }
+  }
+
+  /**
+   * DuckDB makes this call once for each new group. Calling the two getters would take as long as
+   * the callback itself, so their fields are read in place.
+   */
   private static void initialize(long info) {
-    States states =
-        new States(
-            ask(CApi::aggregate_function_init_get_states, info),
-            ask(CApi::aggregate_function_init_get_state_count, info));
-    for (int state = 0; state < states.count(); state++) {
+    long states = NativeMemory.getLong(info + NEW_STATES);
+    long count = NativeMemory.getLong(info + NEW_STATE_COUNT);
+    for (int i = 0; i < count; i++) {
+      long state = NativeMemory.getLong(states + (long) i * Long.BYTES);
       for (int word = 0; word < States.CLEARED_WORDS; word++) {
-        states.set(state, word, 0);
+        NativeMemory.putLong(state + (long) word * Long.BYTES, 0);
       }
     }
   }

@@ -1,4 +1,6 @@
 package io.asterism.duckdb.capi;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
@@ -15,61 +17,73 @@ final class NativeMemory {
   private static final int WINDOW_BITS = 30;
   private static final int WINDOW_STEP = 1 << WINDOW_BITS;
 
-  /** Each is twice as long as the step between them, so a value that starts in one fits in it. */
-  private static final Map<Long, ByteBuffer> WINDOWS = new ConcurrentHashMap<>();
+  /** The windows used last, by the low bits of their numbers. A race only makes one twice. */
+  private static final @Nullable Window[] WINDOWS = new Window[1024];
 
-  private long start = Long.MIN_VALUE;
-  private ByteBuffer window = ByteBuffer.allocate(0);
+  /** The buffer is twice as long as the step between windows, so a value that starts in it fits. */
+  private record Window(long number, long start, ByteBuffer buffer) {}
+
+  private NativeMemory() {}
 
   static ByteBuffer view(long address, long length) {
-    return length >= WINDOW_STEP
-        ? new Pointer(address).getByteBuffer(0, length).order(ByteOrder.nativeOrder())
-        : windowAt(startOf(address))
-            .slice((int) (address - startOf(address)), (int) length)
-            .order(ByteOrder.nativeOrder());
+    if (length >= WINDOW_STEP) {
+      return new Pointer(address).getByteBuffer(0, length).order(ByteOrder.nativeOrder());
+    }
+    Window window = windowOf(address);
+    return window.buffer.slice((int) (address - window.start), (int) length).order(ByteOrder.nativeOrder());
   }
 
-  /** Copies to the heap, which is quickest when each address is near the one before. */
-  void copy(long address, byte[] target, int offset, int length) {
+  static void copy(long address, byte[] target, int offset, int length) {
     if (length >= WINDOW_STEP) {
       view(address, length).get(0, target, offset, length);
-      return;
+    } else {
+      Window window = windowOf(address);
+      window.buffer.get((int) (address - window.start), target, offset, length);
     }
-    int at = moveTo(address);
-    window.get(at, target, offset, length);
   }
 
-  long getLong(long address) {
-    int at = moveTo(address);
-    return window.getLong(at);
+  static long getLong(long address) {
+    Window window = windowOf(address);
+    return window.buffer.getLong((int) (address - window.start));
   }
 
-  void putLong(long address, long value) {
-    int at = moveTo(address);
-    window.putLong(at, value);
+  static void putLong(long address, long value) {
+    Window window = windowOf(address);
+    window.buffer.putLong((int) (address - window.start), value);
   }
 
-  /** Takes the window in which an address lies, and returns its index there. */
-  private int moveTo(long address) {
-    if ((address - start) >>> WINDOW_BITS != 0) {
-      start = startOf(address);
-      window = windowAt(start);
+  /** Replaces each of the first few addresses, one at least, by the long at an offset from it. */
+  static void dereference(long[] addresses, int count, int offset) {
+    long differing = 0;
+    for (int i = 0; i < count; i++) {
+      differing |= addresses[i] ^ addresses[0];
     }
-    return (int) (address - start);
+    Window window = windowOf(addresses[0]);
+    ByteBuffer buffer = window.buffer;
+    long shift = offset - window.start;
+    if (differing >>> WINDOW_BITS == 0) {
+      for (int i = 0; i < count; i++) {
+        addresses[i] = buffer.getLong((int) (addresses[i] + shift));
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        addresses[i] = getLong(addresses[i] + offset);
+      }
+    }
   }
 
-  /** No buffer can start at address zero, so the lowest window starts one byte later. */
-  private static long startOf(long address) {
-    return Math.max(1, address >>> WINDOW_BITS << WINDOW_BITS);
+  private static Window windowOf(long address) {
+    long number = address >>> WINDOW_BITS;
+    Window known = WINDOWS[(int) number & (WINDOWS.length - 1)];
+    return known != null && known.number == number ? known : open(number);
   }
 
-  private static ByteBuffer windowAt(long start) {
-    // Addresses this far apart would all hash alike, so the key is the window's number.
-    return WINDOWS.computeIfAbsent(
-        start >>> WINDOW_BITS,
-        number ->
-            new Pointer(startOf(number << WINDOW_BITS))
-                .getByteBuffer(0, Integer.MAX_VALUE)
-                .order(ByteOrder.nativeOrder()));
+  private static Window open(long number) {
+    // No buffer can start at address zero, so the lowest window starts one byte later.
+    long start = Math.max(1, number << WINDOW_BITS);
+    ByteBuffer buffer = new Pointer(start).getByteBuffer(0, Integer.MAX_VALUE);
+    Window window = new Window(number, start, buffer.order(ByteOrder.nativeOrder()));
+    WINDOWS[(int) number & (WINDOWS.length - 1)] = window;
+    return window;
   }
 }

@@ -1,4 +1,5 @@
 package io.asterism.duckdb.capi;
+import java.nio.LongBuffer;
 
 import java.nio.ByteBuffer;
 
@@ -11,31 +12,38 @@ public final class States {
   /** How many words at the start of a new state are zero. The others may hold anything. */
   public static final int CLEARED_WORDS = 2;
 
-  private final long[] addresses;
-  private final NativeMemory memory = new NativeMemory();
+  private final LongBuffer addresses;
 
   States(long array, long count) {
-    addresses = new long[Math.toIntExact(count)];
-    if (count > 0) {
-      ByteBuffer pointers = NativeMemory.view(array, count * Long.BYTES);
-      pointers.asLongBuffer().get(addresses);
-    }
+    addresses = NativeMemory.view(array, count * Long.BYTES).asLongBuffer();
   }
 
   public int count() {
-    return addresses.length;
+    return addresses.capacity();
   }
 
-  /** Returns a number that is the same wherever this callback has the same state. */
-  public long identity(int state) {
-    return addresses[state];
+  /** Returns a number for each state, which is the same wherever this callback has that state. */
+  public long[] identities() {
+    long[] all = new long[count()];
+    addresses.get(0, all);
+    return all;
   }
 
   public long get(int state, int word) {
-    return memory.getLong(addresses[state] + (long) word * Long.BYTES);
+    return NativeMemory.getLong(addresses.get(state) + (long) word * Long.BYTES);
+  }
+
+  /** Returns one word of every state, in the given array if that is long enough. */
+  public long[] getAll(int word, long[] reusable) {
+    long[] values = reusable.length >= count() ? reusable : new long[count()];
+    if (count() > 0) {
+      addresses.get(0, values, 0, count());
+      NativeMemory.dereference(values, count(), word * Long.BYTES);
+    }
+    return values;
   }
 
   public void set(int state, int word, long value) {
-    memory.putLong(addresses[state] + (long) word * Long.BYTES, value);
+    NativeMemory.putLong(addresses.get(state) + (long) word * Long.BYTES, value);
   }
 }

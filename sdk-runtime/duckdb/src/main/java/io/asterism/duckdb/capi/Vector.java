@@ -83,7 +83,6 @@ public final class Vector {
   public void copyStrings(int from, int to, byte[] out, int[] offsets, int first) {
     ByteBuffer strings = data((long) to * STRING_BYTES);
     ByteBuffer valid = validity(to);
-    NativeMemory memory = new NativeMemory();
     int next = first;
     int end = offsets[next];
     for (int row = from; row < to; row++) {
@@ -94,7 +93,7 @@ public final class Vector {
         LONG_IN_BYTES.set(out, end, strings.getLong(entry + 4));
         LONG_IN_BYTES.set(out, end + 4, strings.getLong(entry + 8));
       } else {
-        memory.copy(strings.getLong(entry + 8), out, end, length);
+        NativeMemory.copy(strings.getLong(entry + 8), out, end, length);
       }
       end += length;
       offsets[++next] = end;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One instance of an aggregate at work. Whatever it throws comes out as an error that names it. */
 public final class Aggregator implements AutoCloseable {
   /** A guess at what Java spends on an object beyond the bytes of its values. */
-  private static final int OBJECT_BYTES = 40;
+  public static final int OBJECT_BYTES = 40;
 
   private static final int ROWS_PER_BATCH = 32_768;
 
@@ -32,6 +32,9 @@ public final class Aggregator implements AutoCloseable {
   private final MapReduceAggregate<Object> function;
   private final RowWindow arguments;
   private final RowWindow saved;
+
+  @SuppressWarnings("UnusedVariable") // Written so that the loads behind it are not optimized away.
+  private int prefetched;
 
   /** Constructs the aggregate; its state columns start at {@code savedAt} in saved rows. */
   @SuppressWarnings("unchecked") // It is only ever given states that it made.
@@ -101,6 +104,7 @@ public final class Aggregator implements AutoCloseable {
       int[] groups,
       IntFunction<String> keyOf) {
     Column filter = plan.filter() < 0 ? null : batch.column(plan.filter());
+    prefetch(states, groups, to - from, 0);
     arguments.show(batch);
     instance.enter();
     int row = from;
@@ -113,6 +117,18 @@ public final class Aggregator implements AutoCloseable {
     } catch (Throwable thrown) {
       throw failure(thrown, keyOf.apply(row));
     }
+  }
+
+  /**
+   * Loads the start of some states, by looking at their classes. With many states most of these
+   * loads miss the cache, and a loop that does nothing else has many misses under way at once.
+   */
+  public void prefetch(@Nullable Object[] states, int[] indexes, int count, int offset) {
+    int found = 0;
+    for (int i = 0; i < count && states.length > GroupTable.GROUPS_THAT_FIT_A_CACHE; i++) {
+      found += states[offset + indexes[i]] instanceof Aggregator ? 1 : 0;
+    }
+    prefetched = found;
   }
 
   public void save(Object state, Emitter out) {
@@ -160,6 +176,7 @@ public final class Aggregator implements AutoCloseable {
 
   /** Merges each row of a batch, which starts at 0, into {@code states[offset + indexes[row]]}. */
   public void reduceAll(Batch batch, @Nullable Object[] states, int[] indexes, int offset) {
+    prefetch(states, indexes, batch.size(), offset);
     saved.show(batch);
     instance.enter();
     try {

@@ -29,9 +29,6 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
   private final int[] groups = new int[ROWS_AT_ONCE];
   private final StateWeigher weigher = new StateWeigher();
 
-  @SuppressWarnings("UnusedVariable") // Written so that the loads behind it are not optimized away.
-  private int prefetched;
-
   private int stateCount;
 
   MapStage(RuntimeContract contract, Aggregation aggregation) {
@@ -63,20 +60,8 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
     addStates();
     IntFunction<String> keyOf = row -> Aggregator.onKey(batch, aggregation.grouping().size(), row);
     for (int i = 0; i < states.length; i++) {
-      if (stateCount > GroupTable.GROUPS_THAT_FIT_A_CACHE) {
-        prefetch(states[i], to - from);
-      }
       aggregators.get(i).map(batch, from, to, states[i], groups, keyOf);
     }
-  }
-
-  /** Looking at a state's class loads the start of it. */
-  private void prefetch(Object[] ofGroup, int rows) {
-    int count = 0;
-    for (int row = 0; row < rows; row++) {
-      count += ofGroup[groups[row]].getClass() == MapStage.class ? 1 : 0;
-    }
-    prefetched = count;
   }
 
   private void addStates() {
