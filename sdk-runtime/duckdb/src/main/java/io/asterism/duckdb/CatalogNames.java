@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +28,6 @@ final class CatalogNames {
       UNION SELECT type_name, '' FROM duckdb_types() WHERE NOT internal
       UNION SELECT sequence_name, '' FROM duckdb_sequences()""";
 
-  private static final Pattern ASCII_CAPITALS = Pattern.compile("[A-Z]+");
-
   /**
    * A view as the engine stores it, with its CREATE statement.
    *
@@ -41,9 +38,9 @@ final class CatalogNames {
     boolean isNamed(List<String> full) {
       return !nested
           && full.stream()
-              .map(CatalogNames::lowerAscii)
+              .map(Quoting::lowerAscii)
               .toList()
-              .equals(Stream.of(database, schema, name).map(CatalogNames::lowerAscii).toList());
+              .equals(Stream.of(database, schema, name).map(Quoting::lowerAscii).toList());
     }
   }
 
@@ -72,10 +69,6 @@ final class CatalogNames {
 
   private static String lower(String name) {
     return name.toLowerCase(Locale.ROOT);
-  }
-
-  private static String lowerAscii(String name) {
-    return ASCII_CAPITALS.matcher(name).replaceAll(capitals -> lower(capitals.group()));
   }
 
   boolean hasViewsOverCalls() {

@@ -41,8 +41,7 @@ final class EngineErrors {
     message =
         OWN_CANDIDATE.matcher(message).replaceAll("").replaceFirst("\nCandidate bindings: $", "");
     if (message.matches("(?s).*\"asterism_\\w+\" must appear in the GROUP BY.*")) {
-      message =
-          "beside an installed aggregate or CGROUP BY, a subquery cannot aggregate the columns of the SELECT around it";
+      message = "with CGROUP BY, a subquery cannot aggregate the columns of the SELECT around it";
     }
     int position =
         details.has("position")

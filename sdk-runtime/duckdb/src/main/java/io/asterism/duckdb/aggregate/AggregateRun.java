@@ -124,6 +124,7 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
       while (handles[state] != 0) {
         ownerOf(handles[state]).remove(handles);
       }
+      states.set(state, HANDLE, 0);
     }
   }
 

@@ -1,5 +1,4 @@
 package io.asterism.duckdb.aggregate;
-import java.util.function.LongPredicate;
 
 import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
 
@@ -23,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Folds rows into DuckDB's states on behalf of its threads, one of which uses it at a time.
  *
- * <p>A state of fixed width keeps a Java object only while the heap has room. The rest stay in DuckDB as
- * saved rows, and are <em>borrowed</em>: made into objects for one callback, and then saved again.
+ * <p>A state of fixed width keeps a Java object only while the heap has room. The rest stay in
+ * DuckDB as saved rows, and are <em>borrowed</em>: made into objects for one callback, and then
+ * saved again.
  */
 final class AggregateWorker {
   /** Handing a job over costs as much as mapping thousands of rows, so small rows wait for more. */
@@ -248,8 +248,8 @@ final class AggregateWorker {
 
   /**
    * Frees this worker's partial states among some, and replaces each one's handle by the next to
-   * free, or 0. While rows wait, one may be for such a slot, so none is freed; states of fixed width
-   * never outgrow the heap.
+   * free, or 0. While rows wait, one may be for such a slot, so none is freed; states of fixed
+   * width never outgrow the heap.
    */
   synchronized void remove(long[] unused) {
     boolean frees = waitingRows == 0 && observer == null;

@@ -1,8 +1,8 @@
 package io.asterism.duckdb.aggregate;
 
 /**
- * The handle of a partial state is the number of its worker, counted from 1, and then its own number
- * among that worker's states. So 0 is the handle of none.
+ * The handle of a partial state is the number of its worker, counted from 1, and then its own
+ * number among that worker's states. So 0 is the handle of none.
  */
 final class Handles {
   private static final int STATE_BITS = 48;

@@ -1,7 +1,7 @@
 package io.asterism.duckdb.aggregate;
-import static java.util.Objects.requireNonNull;
 
 import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
+import static java.util.Objects.requireNonNull;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;

@@ -1,5 +1,4 @@
 package io.asterism.duckdb.capi;
-import java.util.stream.LongStream;
 
 import static io.asterism.duckdb.capi.Callbacks.held;
 import static io.asterism.duckdb.capi.Callbacks.hold;
@@ -10,6 +9,7 @@ import io.asterism.duckdb.capi.AggregateFunction.Bound;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** Registers an {@link AggregateFunction}, and answers DuckDB's callbacks for all of them. */
 public final class AggregateFunctions {
@@ -18,7 +18,8 @@ public final class AggregateFunctions {
   private static final int NULLS_ARE_PASSED = 0x10101;
 
   private static final long NEW_STATES = offsetOf(CApi::aggregate_function_init_get_states);
-  private static final long NEW_STATE_COUNT = offsetOf(CApi::aggregate_function_init_get_state_count);
+  private static final long NEW_STATE_COUNT =
+      offsetOf(CApi::aggregate_function_init_get_state_count);
 
   private static final Callback BIND = Callbacks.bind(AggregateFunctions::bind);
   private static final Callback SIZE = Callbacks.step(AggregateFunctions::size);
@@ -148,7 +149,10 @@ public final class AggregateFunctions {
         failure -> CApi.aggregate_function_size_set_state_size(info, words * Long.BYTES, failure));
   }
 
-  /** Finds which word of a callback's info a getter reads, by giving it words that hold their places. */
+  /**
+   * Finds which word of a callback's info a getter reads, by giving it words that hold their
+   * places.
+   */
   private static long offsetOf(Question getter) {
     try (Frame frame = Frame.open()) {
       return ask(getter, frame.longs(LongStream.range(0, 16).map(i -> i * Long.BYTES).toArray()));

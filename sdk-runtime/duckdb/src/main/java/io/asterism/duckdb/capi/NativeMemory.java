@@ -1,12 +1,9 @@
 package io.asterism.duckdb.capi;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives buffers over native memory. Making a buffer for an address is a native call, too slow for
@@ -30,7 +27,10 @@ final class NativeMemory {
       return new Pointer(address).getByteBuffer(0, length).order(ByteOrder.nativeOrder());
     }
     Window window = windowOf(address);
-    return window.buffer.slice((int) (address - window.start), (int) length).order(ByteOrder.nativeOrder());
+    return window
+        .buffer
+        .slice((int) (address - window.start), (int) length)
+        .order(ByteOrder.nativeOrder());
   }
 
   static void copy(long address, byte[] target, int offset, int length) {

@@ -1,7 +1,6 @@
 package io.asterism.duckdb.capi;
-import java.nio.LongBuffer;
 
-import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 
 /**
  * The states of an aggregate that one callback is about. Each is a few 64-bit words of DuckDB's

@@ -115,8 +115,11 @@ final class AfterGrouping {
             .orElse(calls.size());
     if (seen == calls.size()) {
       calls.add(call);
+      // The stages merge states in any order, so an ORDER BY is left to the engine, as a window.
       columns.add(
-          aggregates.isInstalled(call) ? groups.addInstalled(call) : groups.addBuiltIn(call));
+          aggregates.isInstalled(call) && !Aggregates.hasModifiers(call)
+              ? groups.addInstalled(call)
+              : groups.addBuiltIn(call));
     }
     return columns.get(seen);
   }

@@ -31,6 +31,11 @@ final class Aggregates {
     return !name.isEmpty() && select.isInstalled(name);
   }
 
+  /** Says whether a call is of a function that neither the engine nor the catalog lists. */
+  boolean isUnknown(JsonNode node) {
+    return Syntax.is(node, "FUNCTION") && !functions.has(nameOf(node)) && !isInstalled(node);
+  }
+
   boolean isAggregate(JsonNode node) {
     return Syntax.is(node, "FUNCTION")
         && (isInstalled(node) || functions.isAggregate(Syntax.functionName(node)));
@@ -69,19 +74,7 @@ final class Aggregates {
     Syntax.walk(tree)
         .forEach(
             node -> {
-              if (isInstalled(node) && Syntax.is(node, "WINDOW")) {
-                throw unsupported(
-                    node,
-                    "the installed aggregate "
-                        + nameOf(node)
-                        + " cannot be used with OVER; CGROUP BY gives running totals");
-              } else if (isInstalled(node) && hasModifiers(node)) {
-                throw unsupported(
-                    node,
-                    "the installed aggregate "
-                        + nameOf(node)
-                        + " takes no ORDER BY, named arguments or EXPORT_STATE");
-              } else if (isAggregate(node)
+              if (isAggregate(node)
                   && !isInstalled(node)
                   && !Set.of("", "main", "system").contains(node.path("schema").asText())) {
                 throw unsupported(
@@ -93,13 +86,10 @@ final class Aggregates {
                         + "(), here");
               } else if (Syntax.is(node, "STAR")) {
                 throw unsupported(
-                    node,
-                    "* and COLUMNS cannot be used beside an installed aggregate or CGROUP BY; list the columns");
+                    node, "* and COLUMNS cannot be used with CGROUP BY; list the columns");
               } else if (Syntax.is(node, "POSITIONAL_REFERENCE")
                   || node.path("type").asText().equals("GROUPING_FUNCTION")) {
-                throw unsupported(
-                    node,
-                    "GROUPING and #n cannot be used beside an installed aggregate or CGROUP BY");
+                throw unsupported(node, "GROUPING and #n cannot be used with CGROUP BY");
               } else if (isAggregate(node)
                   && Syntax.walk(node)
                       .skip(1)

@@ -1,10 +1,11 @@
 package io.asterism.duckdb.grouping;
 
+import static io.asterism.planner.sql.Quoting.lowerAscii;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.planner.sql.CallParser;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,7 +33,7 @@ final class FromTables {
           from.path("table_name").asText(from.path("function").path("function_name").asText());
       String name =
           table.matches(".*\\.(?i:csv|tsv|parquet|json).*") ? CallParser.aliasOfFile(table) : table;
-      return Set.of(from.path("alias").asText(name).toLowerCase(Locale.ROOT));
+      return Set.of(lowerAscii(from.path("alias").asText(name)));
     }
     Set<String> left = read(from.path("left"));
     Set<String> right = read(from.path("right"));
@@ -41,7 +42,7 @@ final class FromTables {
         from.path("ref_type").asText().equals("NATURAL")
             ? List.of(EVERY_COLUMN)
             : Syntax.elements(from.path("using_columns")).stream()
-                .map(column -> column.asText().toLowerCase(Locale.ROOT))
+                .map(column -> lowerAscii(column.asText()))
                 .toList();
     Set<String> outranked =
         switch (from.path("join_type").asText()) {

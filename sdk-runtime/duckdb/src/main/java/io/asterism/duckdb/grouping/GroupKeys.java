@@ -54,7 +54,7 @@ final class GroupKeys {
     addExpression(itemAt(written).orElse(aliased), Syntax.alias(written));
   }
 
-  void addExpression(JsonNode expression, String alias) {
+  private void addExpression(JsonNode expression, String alias) {
     Key added = new Key(Syntax.withoutAlias(expression), alias);
     for (Key other : keys) {
       if (hides(added, other) || hides(other, added)) {

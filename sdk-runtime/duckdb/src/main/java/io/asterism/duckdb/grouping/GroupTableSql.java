@@ -94,7 +94,7 @@ final class GroupTableSql {
       rewritten.set("arguments", overRows.apply(call.path("arguments")));
     }
     // Merging the groups' states would count a value again in each group that has it.
-    boolean merged = groups.isCumulative() && Aggregates.hasMergeableState(call);
+    boolean merged = Aggregates.hasMergeableState(call);
     boolean distinctHere = call.path("distinct").asBoolean() && merged;
     int filter = filterColumn(call, List.copyOf(columns), distinctHere);
     rewritten.set("order_bys", overRows.apply(call.path("order_bys")));

@@ -1,5 +1,7 @@
 package io.asterism.duckdb.grouping;
 
+import static io.asterism.planner.sql.Quoting.lowerAscii;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.Lexer;
@@ -10,21 +12,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A select list, and which of its items can be computed before rows are grouped. */
-record SelectItems(
-    List<JsonNode> items,
-    Aggregates aggregates,
-    GroupKeys keys,
-    FromTables from,
-    EngineFunctions functions) {
-  /** Functions that are written without parentheses, and so parse as columns. */
-  private static final Pattern CONSTANT_NAME =
-      Pattern.compile(
-          "current_(date|time|timestamp|user|role|catalog|schema)|local(time|timestamp)|session_user");
-
+record SelectItems(List<JsonNode> items, Aggregates aggregates, GroupKeys keys) {
   /** Returns the items that have a value for each row, directly or through each other's aliases. */
   private List<JsonNode> perRow() {
     Set<String> perGroup = new HashSet<>();
@@ -47,30 +37,6 @@ record SelectItems(
     return perRow;
   }
 
-  /** GROUP BY ALL makes no key of a constant, which matters when there are no rows. */
-  Stream<JsonNode> keysOfGroupByAll() {
-    return perRow().stream().filter(this::variesByRow);
-  }
-
-  private boolean variesByRow(JsonNode item) {
-    return item.findParents("column_names").stream()
-            .map(Syntax::columnName)
-            .anyMatch(name -> name.size() > 1 && from.has(name.get(name.size() - 2)))
-        || Syntax.walk(item)
-            .anyMatch(
-                node ->
-                    functions.isVolatile(Aggregates.nameOf(node))
-                        || (Syntax.is(node, "COLUMN_REF")
-                            && !CONSTANT_NAME.matcher(Syntax.bareName(node)).matches()
-                            && !isAliasOnly(Syntax.bareName(node))));
-  }
-
-  private boolean isAliasOnly(String name) {
-    return !name.isEmpty()
-        && items.stream().anyMatch(item -> Syntax.alias(item).equals(name))
-        && !keys.isSourceColumn(name);
-  }
-
   /** Returns the aliased items that WHERE, the keys or the aggregates mention. */
   List<JsonNode> aliasesUsed(GroupTableSql groups, Query where) {
     List<JsonNode> perRow = perRow();
@@ -82,7 +48,7 @@ record SelectItems(
     groups.rowExpressions().forEach(mention);
     for (Query.Part part : where.parts()) {
       if (part instanceof Query.Text text) {
-        Lexer.tokenize(text.sql()).forEach(token -> mentioned.add(token.folded()));
+        Lexer.tokenize(text.sql()).forEach(token -> mentioned.add(lowerAscii(token.value())));
       }
     }
     Deque<JsonNode> used = new ArrayDeque<>();

@@ -1,17 +1,20 @@
 package io.asterism.duckdb.grouping;
 
+import static io.asterism.planner.sql.Quoting.lowerAscii;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.asterism.api.ColumnDefinition;
+import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.plan.SortKey;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.PlannerServices;
 import io.asterism.planner.plan.Query;
+import io.asterism.planner.sql.Quoting;
 import io.asterism.planner.sql.SelectBlock.Part;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -20,8 +23,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites one SELECT to read from the table of its groups. Its keys and aggregates become columns
- * of that table and its HAVING a WHERE; the engine evaluates everything else as it was written.
+ * Rewrites a SELECT with CGROUP BY to read from the table of its groups. Its keys and aggregates
+ * become columns of that table and its HAVING a WHERE; the engine evaluates everything else as it
+ * was written.
  */
 public final class SelectRewriter {
   private final GroupedSelect select;
@@ -63,22 +67,19 @@ public final class SelectRewriter {
     List<JsonNode> list = Syntax.elements(tree.path("select_list"));
     FromTables from = new FromTables(written.get(3).path("from_table"));
     keys = new GroupKeys(list, this::sourceColumns, from, parser);
-    items = new SelectItems(list, aggregates, keys, from, functions);
+    items = new SelectItems(list, aggregates, keys);
   }
 
   /** Keys are parsed as a select list, which gives them their AS; the first item only opens it. */
   private Query keyList(Part part) {
     Query content = select.content(part);
-    return Query.of(
-        "SELECT 0",
-        content.parts().isEmpty() || isWord(part, "ALL") || isWord(part, "()")
-            ? Query.of()
-            : Query.of(", ", content));
-  }
-
-  private boolean isWord(Part part, String word) {
-    Query content = select.content(part);
-    return content.holes().isEmpty() && content.sql().replaceAll("\\s", "").equalsIgnoreCase(word);
+    if (content.holes().isEmpty() && content.sql().matches("(?i)\\s*(ALL|\\(\\s*\\))")) {
+      throw select
+          .tokens()
+          .get(0)
+          .error(SqlState.NOT_SUPPORTED, "with CGROUP BY, the keys must be listed");
+    }
+    return content.parts().isEmpty() ? Query.of("SELECT 0") : Query.of("SELECT 0, ", content);
   }
 
   private Set<String> sourceColumns() {
@@ -88,8 +89,7 @@ public final class SelectRewriter {
           clause.parts().isEmpty()
               ? Stream.of()
               : schemas.describe(select.standAlone(Query.of("SELECT * ", clause))).stream();
-      sourceColumns =
-          columns.map(column -> column.name().toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+      sourceColumns = columns.map(column -> lowerAscii(column.name())).collect(Collectors.toSet());
     }
     return sourceColumns;
   }
@@ -112,9 +112,33 @@ public final class SelectRewriter {
             keys.list().stream().map(GroupKeys.Key::expression).toList(),
             accumulation);
     AfterGrouping clauses = new AfterGrouping(tree, keys, aggregates, groups, parser);
-    clauses.useColumns(itemNames());
+    try {
+      clauses.useColumns(itemNames());
+    } catch (QueryException e) {
+      requireKnownFunctions();
+      throw e;
+    }
     clauses.readFrom(groups.write(items.aliasesUsed(groups, select.content(Part.WHERE))));
     return parser.renderSelect(tree);
+  }
+
+  /**
+   * The arguments of a misspelled aggregate look ungrouped, so the engine is asked about its name.
+   */
+  private void requireKnownFunctions() {
+    for (JsonNode call : Syntax.walk(tree).filter(aggregates::isUnknown).toList()) {
+      Query name =
+          new Query(
+              List.of(
+                  new Query.Text(Quoting.name(Aggregates.nameOf(call)), parser.positionOf(call))));
+      try {
+        var unused = schemas.describe(Query.of("SELECT ", name, "()"));
+      } catch (QueryException e) {
+        if (e.state() == SqlState.UNDEFINED_OBJECT) {
+          throw e;
+        }
+      }
+    }
   }
 
   private List<JsonNode> orders() {
@@ -131,13 +155,6 @@ public final class SelectRewriter {
   }
 
   private void addKeys(int statement) {
-    Part part = statement == 1 ? Part.GROUP : Part.CGROUP;
-    boolean cumulative = !select.content(Part.CGROUP).parts().isEmpty();
-    if (cumulative && (isWord(part, "ALL") || isWord(part, "()"))) {
-      throw parser.error(tree, SqlState.NOT_SUPPORTED, "with CGROUP BY, the keys must be listed");
-    } else if (isWord(part, "ALL")) {
-      items.keysOfGroupByAll().forEach(item -> keys.addExpression(item, ""));
-    }
     List<JsonNode> listed = Syntax.elements(written.get(statement).path("select_list"));
     for (JsonNode key : listed.subList(1, listed.size())) {
       aggregates.checkSupported(key);

@@ -1,5 +1,7 @@
 package io.asterism.duckdb.grouping;
 
+import static io.asterism.planner.sql.Quoting.lowerAscii;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -7,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -54,11 +55,11 @@ final class Syntax {
   }
 
   static List<String> lowered(JsonNode names) {
-    return elements(names).stream().map(part -> part.asText().toLowerCase(Locale.ROOT)).toList();
+    return elements(names).stream().map(part -> lowerAscii(part.asText())).toList();
   }
 
   static String alias(JsonNode node) {
-    return node.path("alias").asText().toLowerCase(Locale.ROOT);
+    return lowerAscii(node.path("alias").asText());
   }
 
   static ObjectNode withoutAlias(JsonNode node) {

@@ -1,6 +1,6 @@
 /**
- * Rewrites a SELECT that has installed aggregates or {@code CGROUP BY}, using DuckDB's own parser:
- * into a query of its rows, a table of its groups, and the SELECT itself over that table.
+ * Rewrites a SELECT that has {@code CGROUP BY}, using DuckDB's own parser: into a query of its
+ * rows, a table of its groups, and the SELECT itself over that table.
  */
 @NullMarked
 package io.asterism.duckdb.grouping;

@@ -129,7 +129,12 @@ final class GroupedSelects {
               @Override
               public QueryException explainOuterReference(QueryException error) {
                 return OuterReferences.explain(
-                    error, tokens, block.span(), "A SELECT with an installed aggregate");
+                    error,
+                    tokens,
+                    block.span(),
+                    block.get(Part.CGROUP).isEmpty()
+                        ? "A SELECT with an installed aggregate"
+                        : "A SELECT with CGROUP BY");
               }
 
               @Override
