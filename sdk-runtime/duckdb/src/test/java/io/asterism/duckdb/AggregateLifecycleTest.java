@@ -197,11 +197,11 @@ class AggregateLifecycleTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT my_sum(i) = sum(i) AS same FROM t GROUP BY k",
+        "SELECT my_sum(i) = sum(i)::BIGINT AS same FROM t GROUP BY k",
         "SELECT list_sort(my_list(i)) = list_sort(list(i)) AS same FROM t GROUP BY k",
         "SELECT list_sort(my_list(i::VARCHAR)) = list_sort(list(i::VARCHAR)) AS same FROM t GROUP BY k % 3",
-        "SELECT my_first(k::HUGEINT) = k AND my_first(nullif(k % 2, 0)) IS NOT DISTINCT FROM nullif(k % 2, 0) AS same FROM t GROUP BY k",
-        "SELECT my_sum(DISTINCT k % 50) OVER w = sum(DISTINCT k % 50) OVER w AS same FROM t WHERE i < 9000 WINDOW w AS (ORDER BY i ROWS 70 PRECEDING)",
+        "SELECT my_first(k::HUGEINT)::BIGINT = k AND my_first(nullif(k % 2, 0)) IS NOT DISTINCT FROM nullif(k % 2, 0) AS same FROM t GROUP BY k",
+        "SELECT my_sum(DISTINCT k % 50) OVER w = (sum(DISTINCT k % 50) OVER w)::BIGINT AS same FROM t WHERE i < 9000 WINDOW w AS (ORDER BY i ROWS 70 PRECEDING)",
         "SELECT list_sort(my_list(DISTINCT k % 9) OVER w) = list_sort(list(DISTINCT k % 9) OVER w) AS same FROM t WHERE i < 1500 WINDOW w AS (ORDER BY i ROWS 7 PRECEDING)"
       })
   void statesThatDoNotFitTheHeapGiveTheSameAnswers(String sql) {
