@@ -106,14 +106,16 @@ final class ProbeConnection implements AutoCloseable {
     }
     return !trustsNothing
         && answers.computeIfAbsent(
-            query.sql(), sql -> !namesSystemCatalog(sql) && binds(query, execution));
+            query.sql(), sql -> !bypassesHiding(sql) && binds(query, execution));
   }
 
-  /** Nothing can hide a function that is written as {@code system.now()}. */
-  private static boolean namesSystemCatalog(String sql) {
+  /** Nothing can hide a function that is written as {@code system.main.now()}. */
+  private static boolean bypassesHiding(String sql) {
     Tokens tokens = Tokens.of(sql);
     return IntStream.range(0, tokens.size())
-        .anyMatch(i -> tokens.get(i).folded().equals("system") && tokens.get(i + 1).is("."));
+        .filter(i -> tokens.get(i).folded().equals("system") && tokens.get(i + 1).is("."))
+        .mapToObj(i -> tokens.get(tokens.skipName(i) - 1).folded())
+        .anyMatch(name -> OWN_FUNCTIONS.contains(name) || name.matches("age|ago|random"));
   }
 
   private boolean binds(Query query, Execution execution) {

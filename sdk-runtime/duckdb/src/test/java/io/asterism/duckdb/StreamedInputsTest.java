@@ -31,6 +31,7 @@ class StreamedInputsTest {
   @ValueSource(
       strings = {
         "n AS age",
+        "n, (SELECT asterism.product(1)) AS one",
         "n AS now, 'today' AS mine",
         "n AS query, 1 AS pg_rating, 2 AS random",
         "n, age(TIMESTAMP '2025-01-02', to_timestamp(n)::TIMESTAMP)",

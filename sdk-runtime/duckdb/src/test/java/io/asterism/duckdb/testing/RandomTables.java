@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Seeded tables of keys of any type, with NULLs, duplicates and awkward values. */
 public final class RandomTables {
@@ -38,6 +39,29 @@ public final class RandomTables {
           "range(n % 4) || CASE WHEN n % 3 = 0 THEN [NULL] ELSE [] END",
           "{'a': nullif(n % 3, 0), 'b': to_days(30 * (n % 2))}");
 
+  /** The keys, and the remaining types. */
+  public static final List<String> VALUES =
+      Stream.concat(
+              KEYS.stream(),
+              Stream.of(
+                  "CAST(n - 5 AS SMALLINT)",
+                  "CAST(n AS UHUGEINT) * 18446744073709551615",
+                  "CAST(repeat('9', n + 1) AS BIGNUM)",
+                  "CAST((n - 5) / 8 AS DECIMAL(4,3))",
+                  "CAST(n * 1234567.891 AS DECIMAL(18,3))",
+                  "CAST(CAST(n AS SMALLINT) AS BIT)",
+                  "CAST('12:00:00+0' || n % 10 AS TIMETZ)",
+                  "CAST(TIMESTAMP '1970-01-01' + to_milliseconds(n - 5) AS TIMESTAMP_MS)",
+                  "to_json({'a': n % 4})",
+                  "CAST([n % 3, nullif(n % 2, 0)] AS FLOAT[2])",
+                  "MAP {'a': n % 3, repeat('b', n % 2 + 1): NULL}",
+                  "CAST(union_value(i := n % 3) AS UNION(i BIGINT, s VARCHAR))",
+                  "[[n % 2], NULL, range(n % 3)]",
+                  "[{'s': repeat('long enough to be apart ', n % 3), 'd': CAST(n % 2 AS DECIMAL(30,5))}]",
+                  "[CAST(['z', 'a'][n % 2 + 1] AS ENUM('z', 'a'))]",
+                  "{'c': ['a', 'A', 'b'][n % 3 + 1] COLLATE nocase}"))
+          .toList();
+
   private final Client client;
   private final Random random;
 
@@ -53,7 +77,10 @@ public final class RandomTables {
 
   /** Creates a table with the columns k0, k1, ..., a unique id, and o, which has ties and NULLs. */
   public void create(String name, List<String> keys) {
-    int rows = new int[] {0, 1, 5, 40, 300, 2500}[random.nextInt(6)];
+    create(name, keys, new int[] {0, 1, 5, 40, 300, 2500}[random.nextInt(6)]);
+  }
+
+  public void create(String name, List<String> keys, int rows) {
     int distinct = 1 + random.nextInt(random.nextBoolean() ? 3 : 40);
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < keys.size(); i++) {
