@@ -9,12 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One instance of an aggregate, driven a step at a time over recorded rows. */
 final class Steps implements AutoCloseable {
-  private final Aggregation.Aggregate plan;
   private final Batch input;
   private final Aggregator aggregator;
 
   Steps(Aggregation.Aggregate plan, Batch input) {
-    this.plan = plan;
     this.input = input;
     aggregator = new Aggregator(plan, 0);
   }

@@ -7,4 +7,5 @@ import io.asterism.data.Batch;
  *
  * @param owners for each row, in order, the index of the state of DuckDB's that it is a part of
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and boxing the indexes is slow.
 record SavedStates(Batch rows, int[] owners) {}
