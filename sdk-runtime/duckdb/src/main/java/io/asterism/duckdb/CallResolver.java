@@ -123,16 +123,14 @@ final class CallResolver {
   }
 
   /**
-   * Says whether a query has a PIVOT without an IN list, which reads its input to find its columns.
-   * The engine cannot describe such a query. Only one that has the keyword is worth asking about.
+   * Says whether a query may have a PIVOT without an IN list, which reads its input to find its
+   * columns. The engine cannot describe such a query. Only one that has the keyword is worth asking
+   * about.
    */
   private boolean readsToBePlanned(Query query) {
-    if (query.holes().isEmpty() || !hasKeyword(query, PIVOTS)) {
-      return false;
-    }
-    Query plain = Placeholders.fill(query);
-    link.checkAllowed(plain, List.of());
-    return link.work(plain, execution, engine -> engine.describe(plain.sql())).columns().isEmpty();
+    return !query.holes().isEmpty()
+        && hasPivot(query)
+        && Signatures.of(Placeholders.fill(query), link, execution).columns().isEmpty();
   }
 
   private Query withoutShared(Query query, boolean pivots) {
@@ -205,11 +203,11 @@ final class CallResolver {
         : Query.of("(SELECT * FROM ", name, ")");
   }
 
-  private static boolean hasKeyword(Query query, Set<String> keywords) {
+  private static boolean hasPivot(Query query) {
     return query.parts().stream()
         .anyMatch(
             part ->
                 part instanceof Query.Text text
-                    && keywords.contains(text.sql().strip().toUpperCase(Locale.ROOT)));
+                    && PIVOTS.contains(text.sql().strip().toUpperCase(Locale.ROOT)));
   }
 }

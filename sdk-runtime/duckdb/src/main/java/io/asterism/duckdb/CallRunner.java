@@ -6,14 +6,10 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
 import io.asterism.duckdb.CallResolver.Input;
 import io.asterism.duckdb.CallResolver.Resolved;
-import io.asterism.duckdb.transfer.RowSink;
-import io.asterism.error.QueryException;
 import io.asterism.exec.run.CallInterceptor;
 import io.asterism.exec.run.CallRun;
 import io.asterism.exec.run.ChainedSource;
 import io.asterism.exec.run.Execution;
-import io.asterism.exec.shuffle.Shuffle;
-import io.asterism.exec.shuffle.ShuffledInput;
 import io.asterism.planner.engine.Result;
 import io.asterism.planner.engine.Settings;
 import io.asterism.planner.plan.Query;
@@ -49,7 +45,7 @@ final class CallRunner implements AutoCloseable {
   private final List<CallStreams> started = new ArrayList<>();
 
   private final List<BatchSource> sources = new ArrayList<>();
-  private final List<Shuffle> shuffles = new ArrayList<>();
+  private final List<KeyedInputs> shuffles = new ArrayList<>();
   private final List<String> tables = new ArrayList<>();
 
   CallRunner(
@@ -153,7 +149,7 @@ final class CallRunner implements AutoCloseable {
   }
 
   private List<BatchSource> sourcesOf(CallResolver.Use use) {
-    Shuffle shuffle = null;
+    KeyedInputs keyed = null;
     List<BatchSource> inputs = new ArrayList<>();
     for (Input input : use.inputs()) {
       Chain chain = input.chain();
@@ -161,54 +157,21 @@ final class CallRunner implements AutoCloseable {
       if (chain != null) {
         source = chained(input, chain);
       } else if (input.query().shuffled()) {
-        shuffle = shuffle == null ? newShuffle() : shuffle;
-        source = shuffled(use, inputs.size(), shuffle);
+        if (keyed == null) {
+          keyed = new KeyedInputs(use, database, settings, execution);
+          shuffles.add(keyed);
+        }
+        source = keyed.read(inputs.size(), streamsOf(input.resolved()), link);
       } else {
         source = rowsOf(input).map(input.query().ordering()::arrange);
       }
       sources.add(source);
       inputs.add(source);
     }
-    if (shuffle != null) {
-      try {
-        shuffle.endInputs();
-      } catch (RuntimeException | OutOfMemoryError e) {
-        throw use.task().plan().site().failure(e, "");
-      }
+    if (keyed != null) {
+      keyed.end();
     }
     return inputs;
-  }
-
-  private Shuffle newShuffle() {
-    shuffles.add(new Shuffle(settings.vworkers(), settings.batchLimits()));
-    return shuffles.get(shuffles.size() - 1);
-  }
-
-  /** Runs one input's query to its end, with the engine's threads adding its rows to a shuffle. */
-  private BatchSource shuffled(CallResolver.Use use, int index, Shuffle shuffle) {
-    InputQuery query = use.inputs().get(index).query();
-    ShuffledInput target =
-        shuffle.addInput(
-            query.ordering(),
-            query.types(),
-            rows ->
-                new EngineSort(query, rows, database.connect(), settings.batchLimits(), execution));
-    RowSink sink =
-        new RowSink(
-            query.types(),
-            rows -> {
-              use.statistics().addRowsIn(index, rows.size());
-              target.add(rows);
-            });
-    try (sink;
-        CallStreams nested = streamsOf(use.inputs().get(index).resolved())) {
-      var unused = link.ask(sink.takingAll(nested.start()), execution);
-    } catch (QueryException e) {
-      Throwable cause = sink.failure();
-      shuffle.close(); // The heap may be full.
-      throw cause == null ? e : execution.rootOf(use.task().plan().site().failure(cause, ""));
-    }
-    return target;
   }
 
   private BatchSource chained(Input input, Chain chain) {
@@ -247,7 +210,7 @@ final class CallRunner implements AutoCloseable {
     started.forEach(CallStreams::close);
     // Each call closes its own sources, unless a failure kept the call from being made.
     sources.forEach(BatchSource::close);
-    shuffles.forEach(Shuffle::close);
+    shuffles.forEach(KeyedInputs::close);
     closeUnusedLinks();
     tables.forEach(table -> link.dropQuietly("TABLE " + table));
   }

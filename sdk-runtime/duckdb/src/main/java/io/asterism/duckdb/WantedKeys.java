@@ -146,8 +146,10 @@ final class WantedKeys {
 
   /** Returns the text of a constant of a type, if SQL can have it in quotes. */
   private static Stream<String> text(Expression value, SqlType type) {
-    return value instanceof Expression.Constant constant && constant.type().equals(type.getName())
-        ? Stream.ofNullable(constant.text()).filter(text -> text.indexOf('\0') < 0)
-        : Stream.empty();
+    String text =
+        value instanceof Expression.Constant constant && constant.type().equals(type.getName())
+            ? constant.text()
+            : null;
+    return text != null && text.indexOf('\0') < 0 ? Stream.of(text) : Stream.empty();
   }
 }

@@ -53,7 +53,7 @@ public final class Divided {
   }
 
   private static void countParts(long[] hashes, int count, int[] partOf, int first, int[] sizes) {
-    long parts = sizes.length - 1;
+    long parts = sizes.length - 1L;
     for (int i = 0; i < count; i++) {
       int part = (int) (((hashes[i] >>> Integer.SIZE) * parts) >>> Integer.SIZE);
       partOf[first + i] = part;
