@@ -58,7 +58,7 @@ class CallPlanningTest {
   void aColumnNamedLikeAFunctionOfTheSessionDoesNotKeepACallFromStoppingEarly() {
     client.run("CREATE VIEW v AS SELECT range AS age, 1 AS today FROM range(1000000000000000)");
 
-    assertThat(client.run("FROM antiselect(ON v Exclude('today')) LIMIT 1")).containsExactly("0");
+    assertThat(client.run("FROM echo(ON v) LIMIT 1")).containsExactly("0 | 1");
   }
 
   @ParameterizedTest
