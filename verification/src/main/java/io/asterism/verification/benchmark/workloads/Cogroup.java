@@ -46,7 +46,7 @@ record Cogroup(long rows) implements Workload {
   public List<Contender> contenders() {
     return List.of(
         Contender.of("Asterism", asterism(CALL).calling(Balance.class), CHECK),
-        Contender.of("Spark", SparkProgram.of("cogroup"), CHECK).with(timesFaster(5)),
+        Contender.of("Spark", SparkProgram.of("cogroup"), CHECK).with(timesFaster(10)),
         Contender.onSpark(CALL, CHECK, 1),
         Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK));
   }

@@ -59,8 +59,8 @@ record Sessions(long rows) implements Workload {
     return List.of(
         Contender.of("Asterism", asterism(CALL), CHECK),
         Contender.of("Spark", SparkProgram.of("sessionize", "clicks.parquet"), CHECK)
-            .with(timesFaster(7)),
+            .with(timesFaster(8)),
         Contender.onSpark(CALL, CHECK, 1.5),
-        Contender.of("DuckDB SQL", duckDb(WINDOWS), CHECK).with(timesFaster(1.7)));
+        Contender.of("DuckDB SQL", duckDb(WINDOWS), CHECK).with(timesFaster(4)));
   }
 }

@@ -40,7 +40,7 @@ record SmallCall() implements Workload {
   public List<Contender> contenders() {
     return List.of(
         contender("Asterism, call", asterism(CALL)),
-        contender("Asterism, plain query", asterism(PLAIN)).with(timesTheCost(10)),
+        contender("Asterism, plain query", asterism(PLAIN)).with(timesTheCost(3)),
         contender("DuckDB SQL", duckDb(PLAIN)));
   }
 

@@ -52,7 +52,7 @@ record Words(long rows) implements Workload {
         Contender.of("Asterism", asterism(CALL), CHECK),
         Contender.of("Spark", SparkProgram.of("words"), CHECK).with(timesFaster(2)),
         Contender.onSpark(CALL, CHECK, 1),
-        Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK));
+        Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK).with(timesFaster(0.9)));
   }
 
   Table lines() {
