@@ -1,6 +1,5 @@
 package io.asterism.duckdb;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.duckdb.files.DuckFiles;
@@ -9,7 +8,6 @@ import io.asterism.duckdb.folders.FileQueries;
 import io.asterism.duckdb.folders.HiveFolders;
 import io.asterism.duckdb.grouping.SelectRewriter;
 import io.asterism.duckdb.transfer.DuckTypes;
-import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
@@ -20,9 +18,6 @@ import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.KeyedSource;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.plan.Views;
-import io.asterism.planner.sql.Token;
-import io.asterism.planner.sql.Tokens;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -49,7 +44,7 @@ final class Describer implements FileQueries {
     views = new StoredViews(link, state, this, execution);
   }
 
-  /** Lets the queries to describe have parameters. Their columns then come without collations. */
+  /** Lets the queries to describe have parameters. */
   Describer allowingParameters() {
     allowsParameters = true;
     return this;
@@ -124,22 +119,23 @@ final class Describer implements FileQueries {
   @Override
   public List<ColumnDefinition> describe(Query query) {
     Query plain = Placeholders.fill(query);
-    if (allowsParameters) {
-      List<ColumnDefinition> bound = Signatures.of(plain, link, execution).columns();
-      if (bound.isEmpty()) {
-        throw new QueryException(
-            SqlState.NOT_SUPPORTED, "the columns of this input depend on the values of parameters");
-      }
+    List<ColumnDefinition> bound = Signatures.columnsOf(plain, link, execution);
+    if (!bound.isEmpty()) {
       return bound;
+    } else if (allowsParameters) {
+      throw new QueryException(
+          SqlState.NOT_SUPPORTED, "the columns of this input depend on the values of parameters");
     }
-    List<ColumnDefinition> columns = new ArrayList<>(columnsOf(plain));
-    boolean hasText =
-        columns.stream()
-            .anyMatch(column -> DuckTypes.contains(column.type(), SqlType.varchar()::equals));
-    if (hasText && !readsOnlyAFile(plain)) {
-      addCollations(plain, columns);
+    // A PIVOT reads its input to find its columns. DESCRIBE does that, but shows no collations.
+    List<ColumnDefinition> columns = columnsOf(plain);
+    if (columns.stream()
+            .anyMatch(column -> DuckTypes.contains(column.type(), SqlType.varchar()::equals))
+        && mayHaveCollations(plain)) {
+      throw new QueryException(
+          SqlState.NOT_SUPPORTED,
+          "cannot tell which columns of this input have a collation; if it is a PIVOT, give it an IN list");
     }
-    return List.copyOf(columns);
+    return columns;
   }
 
   @Override
@@ -164,60 +160,9 @@ final class Describer implements FileQueries {
         .toList();
   }
 
-  /** A file has no collations, and binding it again would mean sniffing it again. */
-  private static boolean readsOnlyAFile(Query query) {
-    Tokens tokens = Tokens.of(query.sql());
-    for (int i = 1; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      boolean readsTable = token.is("FROM") && tokens.get(i + 1).kind() != Token.Kind.STRING;
-      if (readsTable || token.is("COLLATE") || (token.isName() && tokens.get(i + 1).is("("))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Neither DESCRIBE nor typeof shows a collation; only a serialized plan does. */
-  private void addCollations(Query query, List<ColumnDefinition> columns) {
-    String plan = link.serializePlan(Query.of("SELECT * FROM (", query, ") LIMIT 0"), execution);
-    // A PIVOT's plan cannot be serialized.
-    if (plan.startsWith("{\"error\":true")
-        ? mayHaveCollations(query)
-        : plan.contains("\"collation\"")) {
-      JsonNode types = Json.parse(plan).path("plans").path(0).path("return_types");
-      if (types.size() != columns.size()) {
-        throw new QueryException(
-            SqlState.NOT_SUPPORTED,
-            "cannot tell which columns of this input have a collation; if it is a PIVOT, give it an IN list");
-      }
-      for (int i = 0; i < columns.size(); i++) {
-        columns.set(
-            i,
-            new ColumnDefinition(
-                columns.get(i).name(), collated(columns.get(i).type(), types.get(i))));
-      }
-    }
-  }
-
   private boolean mayHaveCollations(Query query) {
     Query collatedTables =
         Query.of("SELECT 1 FROM duckdb_tables() WHERE contains(sql, ' COLLATE ')");
     return mentions(query, "collate"::equals) || !ask(collatedTables).isEmpty();
-  }
-
-  private static SqlType collated(SqlType type, JsonNode serialized) {
-    JsonNode info = serialized.path("type_info");
-    if (type.getFields().isEmpty()) {
-      return info.has("collation") ? type.withCollation(info.path("collation").asText()) : type;
-    }
-    List<SqlType> inner = new ArrayList<>();
-    for (ColumnDefinition field : type.getFields()) {
-      JsonNode child =
-          info.has("child_type")
-              ? info.path("child_type")
-              : info.path("child_types").path(inner.size()).path("second");
-      inner.add(collated(field.type(), child));
-    }
-    return DuckTypes.withFields(type, inner);
   }
 }

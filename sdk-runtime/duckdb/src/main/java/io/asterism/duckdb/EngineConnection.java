@@ -73,15 +73,6 @@ final class EngineConnection implements AutoCloseable {
     return askUnchecked(query, execution);
   }
 
-  /** Returns a query's logical plan as JSON. */
-  String serializePlan(Query query, Execution execution) {
-    checkAllowed(query, List.of());
-    String sql =
-        "SELECT json_serialize_plan(%s, optimize := true, skip_empty := true, skip_null := true)"
-            .formatted(Quoting.string(query.sql()));
-    return askUnchecked(Query.of(sql), execution).get(0).get(0);
-  }
-
   /**
    * Binds a statement without running it, and returns its plan or else its error. Such an error,
    * unlike one that is thrown, leaves the transaction usable.

@@ -1,6 +1,7 @@
 package io.asterism.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.Field;
@@ -23,14 +24,37 @@ final class Signatures {
 
   private Signatures() {}
 
-  static Signature of(Query query, EngineConnection link, Execution execution) {
+  private static DuckConnection.Description bind(
+      Query query, EngineConnection link, Execution execution) {
     link.checkAllowed(query, List.of());
-    DuckConnection.Description described;
     try {
-      described = link.work(query, execution, connection -> connection.describe(query.sql()));
+      return link.work(query, execution, connection -> connection.describe(query.sql()));
     } catch (QueryException e) {
       throw withPosition(e, query, link, execution);
     }
+  }
+
+  /**
+   * Returns a query's columns, or none if the engine can tell them only once the query has begun.
+   */
+  static List<ColumnDefinition> columnsOf(Query query, EngineConnection link, Execution execution) {
+    DuckConnection.Description described = bind(query, link, execution);
+    return dependsOnParameters(described)
+        ? List.of()
+        : described.columns().stream()
+            .map(
+                column ->
+                    new ColumnDefinition(
+                        column.name(), DuckTypes.parseExactly(column.collatedType())))
+            .toList();
+  }
+
+  private static boolean dependsOnParameters(DuckConnection.Description described) {
+    return described.columns().stream().anyMatch(column -> column.type().equals("UNKNOWN"));
+  }
+
+  static Signature of(Query query, EngineConnection link, Execution execution) {
+    DuckConnection.Description described = bind(query, link, execution);
     Map<Integer, SqlType> types = new HashMap<>();
     for (Field parameter : described.parameters()) {
       SqlType type = DuckTypes.parse(parameter.type());
@@ -38,10 +62,7 @@ final class Signatures {
         types.put(Integer.valueOf(parameter.name()), type);
       }
     }
-    // The engine binds a statement whose columns depend on its parameters only as it runs.
-    boolean known =
-        !NO_ROWS.contains(described.columns())
-            && described.columns().stream().noneMatch(column -> column.type().equals("UNKNOWN"));
+    boolean known = !NO_ROWS.contains(described.columns()) && !dependsOnParameters(described);
     return new Signature(types, known ? StatementRunner.columnsOf(described.columns()) : List.of());
   }
 

@@ -79,7 +79,9 @@ public final class StatementAggregates implements FunctionCatalog.Attachment {
           position);
     }
     List<SqlType> types =
-        use.arguments().stream().map(argument -> DuckTypes.parse(argument.type())).toList();
+        use.arguments().stream()
+            .map(argument -> DuckTypes.withoutUntypedNulls(DuckTypes.parseExactly(argument.type())))
+            .toList();
     Map<Integer, List<String>> constants = new HashMap<>();
     List<Integer> all = IntStream.range(0, types.size()).boxed().toList();
     all.forEach(i -> use.arguments().get(i).constant().ifPresent(texts -> constants.put(i, texts)));

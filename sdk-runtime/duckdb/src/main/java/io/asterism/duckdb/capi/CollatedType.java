@@ -8,9 +8,16 @@ import java.util.List;
  * A type with its collations, which its text leaves out.
  *
  * @param text as DuckDB writes it
- * @param collations one for each VARCHAR in the text, in order, and "" if that has none
+ * @param collations one for each VARCHAR in the text, in order, and "" if that has none. It is
+ *     empty if none has one
  */
 public record CollatedType(String text, List<String> collations) {
+  /** Gives a type without collations one form, however it was made. */
+  public CollatedType {
+    collations =
+        collations.stream().allMatch(String::isEmpty) ? List.of() : List.copyOf(collations);
+  }
+
   private static final String VARCHAR = "VARCHAR";
 
   /** One of the values that a type is made from, such as a field's type. It may have no name. */
@@ -42,9 +49,7 @@ public record CollatedType(String text, List<String> collations) {
   /** Returns a handle that lasts as long as the frame. */
   long create(Factory factory, Frame frame) {
     long plain = factory.type(text, frame);
-    return collations.stream().allMatch(String::isEmpty)
-        ? plain
-        : collated(plain, collations.iterator(), factory, frame);
+    return collations.isEmpty() ? plain : collated(plain, collations.iterator(), factory, frame);
   }
 
   private static long collated(

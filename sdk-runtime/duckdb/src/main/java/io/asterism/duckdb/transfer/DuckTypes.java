@@ -44,9 +44,10 @@ public final class DuckTypes {
     return withoutUntypedNulls(parseExactly(text));
   }
 
-  /** As {@link #parse(String)}, with the collations that a type's text leaves out. */
-  public static SqlType parse(CollatedType type) {
-    return collated(parse(type.text()), type.collations().iterator());
+  /** As {@link #parseExactly(String)}, with the collations that a type's text leaves out. */
+  public static SqlType parseExactly(CollatedType type) {
+    SqlType plain = parseExactly(type.text());
+    return type.collations().isEmpty() ? plain : collated(plain, type.collations().iterator());
   }
 
   private static SqlType collated(SqlType type, Iterator<String> collations) {
@@ -57,7 +58,7 @@ public final class DuckTypes {
         type, type.getFields().stream().map(field -> collated(field.type(), collations)).toList());
   }
 
-  /** Undoes {@link #parse(CollatedType)}. */
+  /** Undoes {@link #parseExactly(CollatedType)}. */
   public static CollatedType toEngine(SqlType type) {
     return new CollatedType(type.getName(), collationsIn(type).toList());
   }

@@ -74,7 +74,8 @@ final class AggregateTerms extends OpenContract implements AggregateContract {
     }
     List<String> values = use.constants().get(argument);
     if (values == null) {
-      throw new IllegalUsageException(name + " must be a literal or another constant, without NULLs");
+      throw new IllegalUsageException(
+          name + " must be a literal or another constant, without NULLs");
     }
     return new Clause(name, WrittenClause.ofTexts(name, values, site.position()), this);
   }

@@ -11,7 +11,8 @@ import io.asterism.verification.benchmark.Workload;
 import java.util.List;
 
 /** An aggregate with a small state, against Spark's {@code Aggregator}. */
-record HarmonicMeans(String name, Readings data, double timesSpark, double timesSql) implements Workload {
+record HarmonicMeans(String name, Readings data, double timesSpark, double timesSql)
+    implements Workload {
   @Override
   public String description() {
     return "harmonic means of " + data.description();
@@ -29,6 +30,7 @@ record HarmonicMeans(String name, Readings data, double timesSpark, double times
         Contender.of("Spark", SparkProgram.of("harmonic-mean", data.table().file()), Readings.MEANS)
             .with(timesFaster(timesSpark)),
         Contender.onSpark(data.means("GROUP BY k"), Readings.MEANS, 1.5),
-        Contender.of("DuckDB SQL", duckDb(data.plainMeans()), Readings.MEANS).with(timesFaster(timesSql)));
+        Contender.of("DuckDB SQL", duckDb(data.plainMeans()), Readings.MEANS)
+            .with(timesFaster(timesSql)));
   }
 }

@@ -7,6 +7,7 @@ import static io.asterism.verification.benchmark.Table.random;
 import io.asterism.verification.benchmark.Check;
 import io.asterism.verification.benchmark.Contender;
 import io.asterism.verification.benchmark.Table;
+import io.asterism.verification.benchmark.Target;
 import io.asterism.verification.benchmark.Workload;
 import java.util.List;
 import java.util.Map;
@@ -149,6 +150,7 @@ record LibraryJob(String name, String job, Table table, String call, String plai
   public List<Contender> contenders() {
     return List.of(
         Contender.of("Asterism", asterism("SELECT * FROM " + call), check),
-        Contender.of("DuckDB SQL", duckDb(plain), check));
+        Contender.of("DuckDB SQL", duckDb(plain), check)
+            .with(name.endsWith("pivot") ? Target.timesTheCost(1.5) : Target.NONE));
   }
 }
