@@ -137,7 +137,8 @@ final class Soak {
       session.get(60, SECONDS);
       return;
     } catch (ExecutionException e) {
-      e.printStackTrace();
+      System.out.println("a step failed");
+      e.printStackTrace(System.out);
     } catch (TimeoutException e) {
       Thread.getAllStackTraces()
           .forEach((thread, stack) -> System.out.println(thread + " " + Arrays.toString(stack)));
