@@ -1,5 +1,6 @@
 package io.asterism.duckdb;
 
+import io.asterism.duckdb.aggregate.AggregateBinder;
 import io.asterism.duckdb.aggregate.InstalledAggregates;
 import io.asterism.duckdb.aggregate.StatementAggregates;
 import io.asterism.duckdb.capi.DuckConnection;
@@ -82,6 +83,7 @@ final class Database {
     try (DuckConnection connection = instance.connect()) {
       Placeholders.register(connection);
       RowFeed.register(connection);
+      AggregateBinder.OPTION.register(connection);
       RowSink.register(connection);
       if (dataFolders != null) {
         connection.run(Confinement.lockDown(dataFolders));
@@ -168,7 +170,9 @@ final class Database {
     health.check();
     FunctionCatalog catalog = execution.catalog();
     aggregates.register(catalog);
-    catalog.attach(new StatementAggregates(catalog, settings, execution, instance::connect));
+    catalog.attach(
+        new StatementAggregates(
+            catalog, settings, execution, instance::connect, EngineErrors::translate));
   }
 
   InstalledAggregates aggregates() {

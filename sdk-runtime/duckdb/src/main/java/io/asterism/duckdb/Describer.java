@@ -61,6 +61,11 @@ final class Describer implements FileQueries {
   }
 
   @Override
+  public void offerAggregate(String spelling) {
+    state.aggregates().register(spelling);
+  }
+
+  @Override
   public boolean hasFunction(String name) {
     return state.functions(execution).has(name);
   }

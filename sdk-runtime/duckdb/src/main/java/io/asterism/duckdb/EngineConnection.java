@@ -28,7 +28,7 @@ final class EngineConnection implements AutoCloseable {
   private final DuckConnection connection;
   private final @Nullable Confinement confinement;
   private final EngineHealth health;
-  private final AggregateBinder aggregates = new AggregateBinder();
+  private final AggregateBinder aggregates;
   private @Nullable Action<?> running;
   private boolean killed;
   private volatile boolean hadError;
@@ -39,6 +39,7 @@ final class EngineConnection implements AutoCloseable {
     this.connection = connection;
     this.confinement = confinement;
     this.health = health;
+    aggregates = new AggregateBinder(connection);
   }
 
   /** Runs statements of our own that are quick, and must not be cancelled halfway. */
@@ -145,7 +146,8 @@ final class EngineConnection implements AutoCloseable {
         running = action;
       }
       execution.onCancel(interrupt);
-      return aggregates.serving(query, execution, () -> action.run(connection));
+      aggregates.beginWork(query, execution);
+      return action.run(connection);
     } catch (EngineException e) {
       hadError = true;
       throw execution.rootOf(aggregates.refusalOr(health.judge(EngineErrors.translate(e, query))));
@@ -204,6 +206,7 @@ final class EngineConnection implements AutoCloseable {
     }
     if (unfinished == null || insist(unfinished, Long.MAX_VALUE)) {
       connection.close();
+      aggregates.close();
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.asterism.duckdb;
 
+import io.asterism.duckdb.aggregate.AggregateBinder;
+import io.asterism.duckdb.aggregate.InstalledAggregates;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.SessionCopy;
 import io.asterism.duckdb.grouping.EngineFunctions;
@@ -87,6 +89,10 @@ final class SessionState {
     }
   }
 
+  InstalledAggregates aggregates() {
+    return database.aggregates();
+  }
+
   PathSwitch paths() {
     return paths;
   }
@@ -143,7 +149,7 @@ final class SessionState {
       // The schema is the first entry of the search path, and setting it would drop the others.
       changedSettings =
           SessionCopy.changedSettings(from, to).stream()
-              .filter(it -> !it.equals("schema"))
+              .filter(it -> !it.equals("schema") && !it.equals(AggregateBinder.OPTION.name()))
               .toList();
     }
     changedSettings.forEach(name -> SessionCopy.copySetting(name, from, to));

@@ -17,6 +17,7 @@ import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
 import io.asterism.exec.run.VworkerPool;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,7 @@ import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -193,11 +195,25 @@ class AggregateLifecycleTest {
     }
   }
 
+  @Test
+  void aStoredViewOrMacroFindsItsAggregateHoweverItIsSpelled(@TempDir Path home) {
+    try (Client client = new Client("home", home, "database", "stored")) {
+      client.run(
+          "CREATE VIEW v AS SELECT MySum(2) a, asterism.MyCount() b; CREATE MACRO m(x) AS MyMean(x)");
+    }
+    try (Client client = new Client("home", home, "database", "stored")) {
+      assertThat(client.value("SELECT a, b, m(a) FROM v GROUP BY ALL")).isEqualTo("2 | 1.0 | 2.0");
+    }
+  }
+
   /** Batches this small leave room on the heap for a few hundred states. */
   @ParameterizedTest
   @ValueSource(
       strings = {
         "SELECT my_sum(i) = sum(i)::BIGINT AS same FROM t GROUP BY k",
+        "SELECT my_list(i ORDER BY -i) = list(i ORDER BY -i) AS same FROM t WHERE i < 30000 GROUP BY k % 2",
+        "SELECT my_first(i) OVER w = first(i) OVER w AS same FROM t WHERE i < 9000 WINDOW w AS (ORDER BY i ROWS 400 PRECEDING)",
+        "SELECT my_list(i) OVER w = list(i) OVER w AS same FROM t WHERE i < 2500 WINDOW w AS (ORDER BY i ROWS 40 PRECEDING)",
         "SELECT list_sort(my_list(i)) = list_sort(list(i)) AS same FROM t GROUP BY k",
         "SELECT list_sort(my_list(i::VARCHAR)) = list_sort(list(i::VARCHAR)) AS same FROM t GROUP BY k % 3",
         "SELECT my_first(k::HUGEINT)::BIGINT = k AND my_first(nullif(k % 2, 0)) IS NOT DISTINCT FROM nullif(k % 2, 0) AS same FROM t GROUP BY k",

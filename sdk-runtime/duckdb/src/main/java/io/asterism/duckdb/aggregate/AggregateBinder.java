@@ -4,42 +4,43 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.duckdb.capi.AggregateFunction;
 import io.asterism.duckdb.capi.AggregateFunction.Argument;
+import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.SessionOption;
+import io.asterism.duckdb.transfer.SecretNames;
 import io.asterism.error.QueryException;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.AggregateNames;
 import io.asterism.planner.plan.Query;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Binds installed aggregates for one connection. DuckDB does not tell a callback which connection
- * it is for, but it binds on the thread that gave it the statement.
+ * it is for, and binds some views on its own threads. So the connection keeps its binder's name in
+ * a setting, which a callback can read.
  */
-public final class AggregateBinder {
-  private static final ThreadLocal<@Nullable AggregateBinder> OF_THREAD = new ThreadLocal<>();
+public final class AggregateBinder implements AutoCloseable {
+  public static final SessionOption OPTION = new SessionOption("asterism_connection");
+  private static final SecretNames<AggregateBinder> OPEN = new SecretNames<>(OPTION.name());
 
-  private @Nullable Execution execution;
-  private Query query = Query.of();
-  private @Nullable QueryException refusal;
-  private boolean hasBound;
+  private final String ownName;
+  private volatile @Nullable Execution execution;
+  private volatile Query query = Query.of();
+  private volatile @Nullable QueryException refusal;
+  private volatile boolean hasBound;
 
-  /** Does work in which DuckDB may bind a query's aggregates. */
-  public <T extends @Nullable Object> T serving(
-      Query bound, Execution statement, Supplier<T> work) {
-    AggregateBinder outer = OF_THREAD.get();
+  public AggregateBinder(DuckConnection connection) {
+    ownName = OPEN.add(this);
+    OPTION.set(connection, ownName);
+  }
+
+  /** Takes note of work on a query, in which DuckDB may bind aggregates. */
+  public void beginWork(Query bound, Execution statement) {
     query = bound;
     execution = statement;
     refusal = null;
     hasBound = false;
-    OF_THREAD.set(this);
-    try {
-      return work.get();
-    } finally {
-      OF_THREAD.set(outer);
-      execution = null;
-    }
   }
 
   /** Returns why an aggregate failed the last work, of which DuckDB kept only the message. */
@@ -54,10 +55,7 @@ public final class AggregateBinder {
 
   static AggregateFunction.Bound bind(
       String name, List<Argument> arguments, UnaryOperator<String> settings) {
-    AggregateBinder binder = OF_THREAD.get();
-    if (binder == null) {
-      throw new IllegalStateException(name + " is installed, and can be bound only by a statement");
-    }
+    AggregateBinder binder = OPEN.find(settings.apply(OPTION.name()));
     StatementAggregates.Use use =
         new StatementAggregates.Use(
             name,
@@ -75,5 +73,10 @@ public final class AggregateBinder {
       binder.refusal = e;
       throw e;
     }
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(ownName);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.asterism.duckdb.capi.AggregateFunction;
 import io.asterism.duckdb.capi.CollatedType;
 import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.capi.InputVectors;
 import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.States;
@@ -28,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,7 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
   private final Settings settings;
   private final Execution execution;
   private final Supplier<AggregateValues> values;
+  private final Function<EngineException, QueryException> translator;
   private final StateLayout layout;
   private final StateMerger merger;
   private final List<AggregateWorker> workers = new CopyOnWriteArrayList<>();
@@ -56,13 +59,16 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
    *
    * @param givenTypes the types of the arguments as DuckDB writes them
    * @param connector opens a connection for {@link AggregateValues}
+   * @param translator converts the errors of that connection
    */
   AggregateRun(
       Aggregation.Aggregate plan,
       List<String> givenTypes,
       Settings settings,
       Execution execution,
-      Supplier<DuckConnection> connector) {
+      Supplier<DuckConnection> connector,
+      Function<EngineException, QueryException> translator) {
+    this.translator = translator;
     this.plan = plan;
     this.settings = settings;
     this.execution = execution;
@@ -136,6 +142,8 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
         callback.accept(own != null ? own : assignWorker());
         return;
       }
+    } catch (EngineException failedCast) {
+      fail(translator.apply(failedCast));
     } catch (RuntimeException | Error thrown) {
       fail(thrown);
     }

@@ -225,9 +225,21 @@ final class AggregateWorker {
   }
 
   /** See {@link PartialStates#save}. */
-  synchronized SavedStates save(IntList wanted, long[] handles) {
+  synchronized Batch save(long[] wanted) {
     mapWaiting(null);
-    return call(aggregator -> partials.save(aggregator, wanted, handles));
+    return call(aggregator -> partials.save(aggregator, wanted));
+  }
+
+  /**
+   * For each of this worker's handles among some, notes the earlier one and clears its own place.
+   */
+  synchronized void findEarlier(long[] newer, long[] earlier) {
+    for (int i = 0; i < newer.length; i++) {
+      if (Handles.workerOf(newer[i]) == index) {
+        earlier[i] = partials.earlierThan(newer[i]);
+        newer[i] = 0;
+      }
+    }
   }
 
   /** Does a job that needs none of this worker's states. */

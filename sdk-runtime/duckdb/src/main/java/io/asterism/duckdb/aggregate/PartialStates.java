@@ -142,36 +142,33 @@ final class PartialStates implements AutoCloseable {
     weigher.restart();
   }
 
-  /**
-   * On the vworker, saves about a batch of the states that are wanted, the last ones first.
-   *
-   * @param wanted indexes into {@code handles}, from which those that are saved are removed
-   * @param handles each is replaced, once it is saved, by the handle of its earlier state
-   */
-  SavedStates save(Aggregator aggregator, IntList wanted, long[] handles) {
-    IntList owners = new IntList();
-    int[] onHeap =
-        Arrays.stream(wanted.toArray())
-            .mapToLong(owner -> handles[owner] - handleOfFirstSlot())
-            .filter(slot -> slot >= 0)
-            .mapToInt(slot -> (int) slot)
-            .toArray();
-    aggregator.prefetch(states, onHeap, onHeap.length, 0);
-    Aggregator.Saver saver = aggregator.new Saver();
-    while (wanted.size() > 0 && !saver.isFull()) {
-      int owner = wanted.removeLast();
-      long slot = handles[owner] - handleOfFirstSlot();
-      if (slot >= 0) {
-        saver.save(states[(int) slot]);
-        handles[owner] = earlier[(int) slot];
-      } else {
-        Batch row = spilled.get(handles[owner] - firstHandle);
-        saver.copy(row);
-        handles[owner] = row.column(row.columnCount() - 1).longs()[row.from()];
-      }
-      owners.add(owner);
+  /** Returns the handle of the state that comes before one in its chain, or 0. */
+  long earlierThan(long handle) {
+    long slot = handle - handleOfFirstSlot();
+    if (slot >= 0) {
+      return earlier[(int) slot];
     }
-    return new SavedStates(saver.take(), owners.toArray());
+    Batch row = spilled.get(handle - firstHandle);
+    return row.column(row.columnCount() - 1).longs()[row.from()];
+  }
+
+  /** On the vworker, saves the first of some states, as many as make about a batch. */
+  Batch save(Aggregator aggregator, long[] handles) {
+    long firstSlot = handleOfFirstSlot();
+    if (spilled.count() == 0) {
+      int[] onHeap = new int[handles.length];
+      Arrays.setAll(onHeap, i -> (int) (handles[i] - firstSlot));
+      aggregator.prefetch(states, onHeap, onHeap.length, 0);
+    }
+    Aggregator.Saver saver = aggregator.new Saver();
+    for (int i = 0; i < handles.length && !saver.isFull(); i++) {
+      if (handles[i] >= firstSlot) {
+        saver.save(states[(int) (handles[i] - firstSlot)]);
+      } else {
+        saver.copy(spilled.get(handles[i] - firstHandle));
+      }
+    }
+    return saver.take();
   }
 
   @Override

@@ -42,6 +42,10 @@ final class StateLayout {
     return hasRoomForRow;
   }
 
+  boolean hasRow(States states, int state) {
+    return hasRoomForRow && states.get(state, FLAGS) != 0;
+  }
+
   int words() {
     return States.CLEARED_WORDS
         + (hasRoomForRow ? columns.stream().mapToInt(StateLayout::wordsOf).sum() : 0);

@@ -4,14 +4,12 @@ import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.data.Batch;
-import io.asterism.data.BatchLimits;
-import io.asterism.duckdb.capi.Chunk;
 import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.States;
 import io.asterism.exec.aggregate.Aggregator;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class StateMerger {
   private static final long MARK = Long.MIN_VALUE;
-  private static final int FASTEST_GROWTH = 16;
 
   private final StateLayout layout;
   private final LongFunction<AggregateWorker> ownerOfHandle;
-
-  /** How many states to merge on the heap at once. They may be large, so it starts small. */
-  private volatile int statesAtOnce = FASTEST_GROWTH;
 
   StateMerger(StateLayout layout, LongFunction<AggregateWorker> ownerOfHandle) {
     this.layout = layout;
@@ -37,13 +31,21 @@ final class StateMerger {
 
   void combine(States sources, States targets, AggregateWorker worker) {
     if (!overlap(sources, targets)) {
-      forEachPart(sources, 0, sources.count(), saved -> worker.merge(saved, targets));
+      for (PartReader parts = read(sources, 0); parts.hasNext(); ) {
+        worker.merge(parts.next(), targets);
+      }
       return;
     }
-    for (int from = 0, to; from < sources.count(); from = to) {
-      to = endOfSlice(sources, from);
-      combineInOrder(sources, targets, from, to, worker);
+    for (int from = 0; from < sources.count(); ) {
+      @Nullable Object[] copies = new Object[sources.count()];
+      int to = mergeSome(read(sources, from), from, copies, worker);
+      combineInOrder(sources, targets, from, to, copies, worker);
+      from = to;
     }
+  }
+
+  private PartReader read(States states, int from) {
+    return new PartReader(states, from, layout, ownerOfHandle);
   }
 
   /** No other thread uses a target, so marking the targets is safe, and cheaper than a set. */
@@ -66,12 +68,16 @@ final class StateMerger {
    * copies of the sources are kept up to date, to give each target its source as it is by then.
    */
   private void combineInOrder(
-      States sources, States targets, int from, int to, AggregateWorker worker) {
+      States sources,
+      States targets,
+      int from,
+      int to,
+      @Nullable Object[] copies,
+      AggregateWorker worker) {
     Map<Long, Integer> copyOf = new HashMap<>();
     long[] source = sources.identities();
     long[] target = targets.identities();
-    IntStream.range(from, to).forEach(i -> copyOf.putIfAbsent(source[i], i - from));
-    @Nullable Object[] copies = merged(sources, from, to, worker);
+    IntStream.range(from, to).forEach(i -> copyOf.putIfAbsent(source[i], i));
     for (int[] next = {from}; next[0] < to; ) {
       int first = next[0];
       Batch rows =
@@ -93,58 +99,29 @@ final class StateMerger {
   }
 
   void finish(States states, ResultVector results, AggregateWorker worker) {
-    for (int from = 0, to; from < states.count(); from = to) {
-      to = endOfSlice(states, from);
-      @Nullable Object[] merged = merged(states, from, to, worker);
-      worker.write(worker.call(aggregator -> aggregator.finishAll(merged)), results);
+    PartReader parts = read(states, 0);
+    @Nullable Object[] merged = new Object[states.count()];
+    for (int from = 0, to; from < merged.length; from = to) {
+      to = mergeSome(parts, from, merged, worker);
+      @Nullable Object[] complete = Arrays.copyOfRange(merged, from, to);
+      Arrays.fill(merged, from, to, null);
+      worker.write(worker.call(aggregator -> aggregator.finishAll(complete)), results);
     }
   }
 
-  private int endOfSlice(States states, int from) {
-    return layout.hasRoomForRow() ? states.count() : Math.min(states.count(), from + statesAtOnce);
-  }
-
-  /** Merges each state's parts into a new object. A state without parts gets none. */
-  private @Nullable Object[] merged(States states, int from, int to, AggregateWorker worker) {
-    @Nullable Object[] merged = new Object[to - from];
-    long[] bytes = {1};
-    forEachPart(
-        states,
-        from,
-        to,
-        saved -> {
-          bytes[0] += saved.rows().valueBytes();
-          worker.run(
-              aggregator -> aggregator.reduceAll(saved.rows(), merged, saved.owners(), -from));
-        });
-    long fitting = (long) BatchLimits.BATCH_BYTES * merged.length / bytes[0];
-    int most = Math.min(FASTEST_GROWTH * statesAtOnce, Chunk.CAPACITY);
-    statesAtOnce = (int) Math.max(1, Math.min(fitting, most));
-    return merged;
-  }
-
-  /** Passes on all the partial states of a range of DuckDB's, about a batch at a time. */
-  private void forEachPart(States states, int from, int to, Consumer<SavedStates> receiver) {
-    if (layout.hasRoomForRow()) {
-      SavedStates inEngine = layout.read(states, IntStream.range(0, to).toArray(), to);
-      if (inEngine.rows().size() > 0) {
-        receiver.accept(inEngine);
-      }
+  /**
+   * Merges each state's parts into a new object, until one state at least is complete, so that
+   * about a batch of them is on the heap. Returns the index after the last complete state. A state
+   * without parts gets no object.
+   */
+  private static int mergeSome(
+      PartReader parts, int from, @Nullable Object[] merged, AggregateWorker worker) {
+    for (boolean first = true;
+        parts.hasNext() && (first || parts.firstIncomplete() == from);
+        first = false) {
+      SavedStates saved = parts.next();
+      worker.run(aggregator -> aggregator.reduceAll(saved.rows(), merged, saved.owners(), 0));
     }
-    long[] handles = states.getAll(HANDLE, new long[0]);
-    for (int first = from; first < to; first++) {
-      while (handles[first] != 0) {
-        AggregateWorker owner = ownerOfHandle.apply(handles[first]);
-        IntList wanted = new IntList();
-        for (int state = to - 1; state >= first; state--) {
-          if (Handles.workerOf(handles[state]) == Handles.workerOf(handles[first])) {
-            wanted.add(state);
-          }
-        }
-        while (wanted.size() > 0) {
-          receiver.accept(owner.save(wanted, handles));
-        }
-      }
-    }
+    return parts.firstIncomplete();
   }
 }

@@ -3,6 +3,7 @@ package io.asterism.duckdb.aggregate;
 import io.asterism.api.SqlType;
 import io.asterism.duckdb.capi.AggregateFunction.Argument;
 import io.asterism.duckdb.capi.DuckConnection;
+import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.transfer.DuckTypes;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
@@ -17,6 +18,7 @@ import io.asterism.planner.sql.Quoting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -37,6 +39,7 @@ public final class StatementAggregates implements FunctionCatalog.Attachment {
   private final Settings settings;
   private final Execution execution;
   private final Supplier<DuckConnection> connector;
+  private final Function<EngineException, QueryException> translator;
   private final Map<Use, AggregateRun> runs = new HashMap<>();
   private boolean closed;
 
@@ -44,11 +47,13 @@ public final class StatementAggregates implements FunctionCatalog.Attachment {
       FunctionCatalog catalog,
       Settings settings,
       Execution execution,
-      Supplier<DuckConnection> connector) {
+      Supplier<DuckConnection> connector,
+      Function<EngineException, QueryException> translator) {
     this.catalog = catalog;
     this.settings = settings;
     this.execution = execution;
     this.connector = connector;
+    this.translator = translator;
   }
 
   /** Returns the run of a use, having the function agree to it if that is its first. */
@@ -62,7 +67,7 @@ public final class StatementAggregates implements FunctionCatalog.Attachment {
           use.arguments().stream().map(argument -> argument.type().text()).toList();
       run =
           new AggregateRun(
-              negotiate(use, position), types, settings, execution, () -> connect(use));
+              negotiate(use, position), types, settings, execution, () -> connect(use), translator);
       runs.put(use, run);
     }
     return run;

@@ -69,6 +69,16 @@ final class CApi {
   static native int config_set_option_value(
       long config, long name, long value, int scope, long failure);
 
+  static native int custom_option_create(long factory, long option, long failure);
+
+  static native int custom_option_set_name(long option, long name, long failure);
+
+  static native int custom_option_set_default_value(long option, long value, long failure);
+
+  static native int connection_register_custom_option(long connection, long option, long failure);
+
+  static native int custom_option_destroy(long option);
+
   static native int option_get_name(long option, long name, long failure);
 
   static native int option_supports_scope(long option, int scope, long supported, long failure);

@@ -39,11 +39,14 @@ public final class SessionCopy {
 
   public static void copySetting(String name, DuckConnection from, DuckConnection to) {
     try (Frame frame = Frame.open()) {
-      long value = valueOf(configOf(from), name, frame);
-      frame.check(
-          CApi.config_set_option_value(
-              configOf(to), frame.string(name), value, SESSION_SCOPE, frame.failure()));
+      set(to, name, valueOf(configOf(from), name, frame), frame);
     }
+  }
+
+  static void set(DuckConnection connection, String name, long value, Frame frame) {
+    frame.check(
+        CApi.config_set_option_value(
+            configOf(connection), frame.string(name), value, SESSION_SCOPE, frame.failure()));
   }
 
   /**

@@ -10,8 +10,8 @@ import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -20,6 +20,21 @@ import java.util.stream.IntStream;
  */
 public final class AggregateNames {
   private static final String QUALIFIER = "asterism";
+
+  /** What can stand before an object of a real schema named asterism, with a list after it. */
+  private static final Set<String> BEFORE_AN_OBJECT =
+      Set.of(
+          ".",
+          "TABLE",
+          "VIEW",
+          "MACRO",
+          "FUNCTION",
+          "EXISTS",
+          "INTO",
+          "REFERENCES",
+          "COPY",
+          "ON",
+          "ANALYZE");
 
   private final Planner planner;
 
@@ -90,20 +105,25 @@ public final class AggregateNames {
   }
 
   /**
-   * Spells each installed aggregate as an engine that runs them knows it. The number of tokens
-   * stays the same, and the very same tokens are returned if none has to change.
+   * Makes the installed aggregates in some tokens known to an engine that runs them, as they are
+   * spelled there. A name before a parenthesis may as well be a table's, so names stay as they are.
+   * Only {@code asterism.name} becomes the one name that the engine has for it.
+   *
+   * @return as many tokens, and the very same ones if none had to change
    */
-  Tokens respell(Tokens tokens) {
+  Tokens offerToEngine(Tokens tokens) {
     List<Token> respelled = new ArrayList<>(tokens.list());
     for (int i = 0; i < tokens.size(); i++) {
-      Token written = tokens.get(i);
-      String own = at(tokens, i).map(found -> found.name().toLowerCase(Locale.ROOT)).orElse(null);
-      if (own != null && tokens.get(i - 1).is(".")) {
+      if (at(tokens, i).isEmpty()) {
+        continue;
+      }
+      String spelling = Quoting.lowerAscii(unqualified(tokens.get(i).value()));
+      planner.schemas().offerAggregate(spelling);
+      if (tokens.get(i - 1).is(".")
+          && tokens.get(i - 2).folded().equals(QUALIFIER)
+          && !BEFORE_AN_OBJECT.contains(tokens.get(i - 3).keyword())) {
         respelled.set(i - 2, renamed(tokens.get(i - 2), "system"));
-        respelled.set(i, renamed(written, qualified(own)));
-      } else if (own != null && !own.equals(written.folded())) {
-        respelled.set(
-            i, renamed(written, planner.schemas().hasFunction(own) ? qualified(own) : own));
+        respelled.set(i, renamed(tokens.get(i), qualified(spelling)));
       }
     }
     return respelled.equals(tokens.list()) ? tokens : new Tokens(respelled);

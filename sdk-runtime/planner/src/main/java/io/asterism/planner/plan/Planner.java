@@ -85,7 +85,7 @@ public final class Planner {
   }
 
   Tokens respell(Tokens tokens) {
-    return schemas.runsAggregates() ? aggregateNames().respell(tokens) : tokens;
+    return schemas.runsAggregates() ? aggregateNames().offerToEngine(tokens) : tokens;
   }
 
   AggregateNames aggregateNames() {

@@ -19,6 +19,9 @@ public interface PlannerServices {
     return false;
   }
 
+  /** Lets an engine that {@link #runsAggregates} know one by a spelling, which is in lower case. */
+  default void offerAggregate(String spelling) {}
+
   /** Says whether the engine has a function or macro of this name, which is in lower case. */
   boolean hasFunction(String name);
 
