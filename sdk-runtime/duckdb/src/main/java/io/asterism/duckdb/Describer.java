@@ -132,7 +132,7 @@ final class Describer implements FileQueries {
           SqlState.NOT_SUPPORTED, "the columns of this input depend on the values of parameters");
     }
     // A PIVOT reads its input to find its columns. DESCRIBE does that, but shows no collations.
-    List<ColumnDefinition> columns = columnsOf(plain);
+    List<ColumnDefinition> columns = described(plain);
     if (columns.stream()
             .anyMatch(column -> DuckTypes.contains(column.type(), SqlType.varchar()::equals))
         && mayHaveCollations(plain)) {
@@ -155,12 +155,15 @@ final class Describer implements FileQueries {
 
   @Override
   public List<ColumnDefinition> columnsOf(Query query) {
-    return columnsOf(ask(Query.of("DESCRIBE ", query)));
+    List<ColumnDefinition> bound = Signatures.columnsOf(query, link, execution);
+    return bound.isEmpty() ? described(query) : bound;
   }
 
-  /** Reads the rows that DESCRIBE gives. */
-  static List<ColumnDefinition> columnsOf(List<List<String>> described) {
-    return described.stream()
+  /**
+   * DuckDB leaks a few hundred bytes for each DESCRIBE, so this is only for what cannot be bound.
+   */
+  private List<ColumnDefinition> described(Query query) {
+    return ask(Query.of("DESCRIBE ", query)).stream()
         .map(row -> new ColumnDefinition(row.get(0), DuckTypes.parseExactly(row.get(1))))
         .toList();
   }
