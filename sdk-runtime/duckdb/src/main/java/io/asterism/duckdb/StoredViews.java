@@ -126,7 +126,7 @@ final class StoredViews implements Views {
           .get(create.name().from())
           .error(
               SqlState.NOT_SUPPORTED,
-              "a view over a call or an installed aggregate cannot be in a nested schema");
+              "a view over a call or CGROUP BY cannot be in a nested schema");
     }
     return binder(name.get(0), name.get(1), body);
   }

@@ -165,7 +165,7 @@ public final class Session implements AutoCloseable {
             .get(1)
             .error(
                 SqlState.NOT_SUPPORTED,
-                "a call, an installed aggregate or CGROUP BY can be stored only in a plain CREATE VIEW name AS ...");
+                "a call or CGROUP BY, or on Spark an installed aggregate, can be stored only in a plain CREATE VIEW name AS ...");
       }
       Span body = new Span(create.body(), tokens.size());
       List<ColumnDefinition> columns = schemas.describe(planner.planView(tokens, create));

@@ -9,6 +9,7 @@ import io.asterism.duckdb.capi.AggregateFunction.Bound;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Registers an {@link AggregateFunction}, and answers DuckDB's callbacks for all of them. */
@@ -76,18 +77,10 @@ public final class AggregateFunctions {
   }
 
   private static void bind(long arguments, long info, long context) {
-    AggregateFunction function =
-        held(
-            AggregateFunction.class,
-            (result, failure) -> CApi.function_bind_get_user_data(arguments, result, failure));
-    long count =
-        Frame.get(
-            (result, failure) ->
-                CApi.function_bind_get_arg_count(arguments, 0, result, 0, 0, failure));
-    List<Argument> described = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      described.add(describe(arguments, i));
-    }
+    BindArguments given = new BindArguments(arguments);
+    AggregateFunction function = given.function(AggregateFunction.class);
+    List<Argument> described =
+        IntStream.range(0, given.count()).mapToObj(i -> describe(given, i)).toList();
     Bound bound =
         function.bind(
             described, name -> SessionCopy.textOf(ask(CApi::context_get_config, context), name));
@@ -98,28 +91,16 @@ public final class AggregateFunctions {
     }
   }
 
-  private static Argument describe(long arguments, int index) {
+  private static Argument describe(BindArguments arguments, int index) {
+    CollatedType type = arguments.type(index);
     try (Frame frame = Frame.open()) {
-      long type =
-          frame.own(
-              (result, failure) ->
-                  CApi.function_bind_get_arg_type(arguments, index, result, failure),
-              CApi::logical_type_destroy);
-      CollatedType collated = CollatedType.of(type);
-      long value;
-      try {
-        value =
-            frame.own(
-                (result, failure) ->
-                    CApi.function_bind_get_arg_value(arguments, index, result, failure),
-                CApi::value_destroy);
-      } catch (EngineException notConstant) {
-        if (notConstant.awaitsParameters()) {
-          throw notConstant;
-        }
-        return new Argument(collated, Optional.empty());
+      return new Argument(
+          type, textsOf(arguments.value(index, frame), type.text().endsWith("]"), frame));
+    } catch (EngineException notConstant) {
+      if (notConstant.awaitsParameters()) {
+        throw notConstant;
       }
-      return new Argument(collated, textsOf(value, collated.text().endsWith("]"), frame));
+      return new Argument(type, Optional.empty());
     }
   }
 

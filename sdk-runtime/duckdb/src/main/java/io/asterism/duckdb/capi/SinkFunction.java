@@ -4,9 +4,9 @@ import static io.asterism.duckdb.capi.Callbacks.held;
 import static io.asterism.duckdb.capi.Callbacks.hold;
 
 import com.sun.jna.Callback;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Registers a scalar function that hands its arguments to Java, and returns false. It takes a
@@ -68,29 +68,11 @@ public final class SinkFunction {
   }
 
   private static void bind(long arguments, long info, long context) {
-    Binder binder =
-        held(
-            Binder.class,
-            (result, failure) -> CApi.function_bind_get_user_data(arguments, result, failure));
+    BindArguments given = new BindArguments(arguments);
+    List<String> types =
+        IntStream.range(1, given.count()).mapToObj(i -> given.type(i).text()).toList();
     try (Frame frame = Frame.open()) {
-      frame.check(
-          CApi.function_bind_get_arg_count(
-              arguments,
-              frame.result(0),
-              frame.result(1),
-              frame.result(2),
-              frame.result(3),
-              frame.failure()));
-      long count = frame.read(0) + frame.read(1);
-      List<String> types = new ArrayList<>();
-      for (int i = 1; i < count; i++) {
-        frame.check(
-            CApi.function_bind_get_arg_type(arguments, i, frame.result(0), frame.failure()));
-        types.add(Factory.typeText(frame.own(frame.read(0), CApi::logical_type_destroy)));
-      }
-      frame.check(CApi.function_bind_get_arg_value(arguments, 0, frame.result(0), frame.failure()));
-      String name = String.valueOf(Factory.text(frame.own(frame.read(0), CApi::value_destroy)));
-      long bound = hold(new Bound(binder.bind(name, types)), frame);
+      long bound = hold(new Bound(given.function(Binder.class).bind(given.text(0), types)), frame);
       frame.check(CApi.scalar_function_bind_set_bind_data(info, bound, frame.failure()));
     }
   }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Registers a {@link TableFunction}, and answers DuckDB's callbacks for all of them. */
 public final class TableFunctions {
@@ -21,8 +22,6 @@ public final class TableFunctions {
   private static final Callback START_THREAD = Callbacks.stepInContext(TableFunctions::startThread);
   private static final Callback FILL = Callbacks.stepInContext(TableFunctions::fill);
   private static final Callback NUMBER_BATCH = Callbacks.stepInContext(TableFunctions::numberBatch);
-
-  private record Registered(TableFunction function, int parameters) {}
 
   private record Scan(TableFunction.Scanner scanner, int columns) {}
 
@@ -47,7 +46,7 @@ public final class TableFunctions {
             CApi.function_signature_add_parameter(
                 signature, frame.string("argument_" + i), type, 0, POSITIONAL_PARAMETER, failure));
       }
-      long data = hold(new Registered(function, parameters.size()), frame);
+      long data = hold(function, frame);
       frame.check(CApi.table_function_set_user_data(handle, data, failure));
       frame.check(CApi.table_function_set_name(handle, frame.string(name), failure));
       frame.check(CApi.table_function_set_projection_pushdown(handle, (byte) 1, failure));
@@ -62,18 +61,12 @@ public final class TableFunctions {
   }
 
   private static void bind(long arguments, long info, long context) {
-    Registered registered =
-        held(
-            Registered.class,
-            (result, failure) -> CApi.function_bind_get_user_data(arguments, result, failure));
+    BindArguments given = new BindArguments(arguments);
+    TableFunction.Table table =
+        given
+            .function(TableFunction.class)
+            .bind(IntStream.range(0, given.count()).mapToObj(given::text).toList());
     try (Frame frame = Frame.open()) {
-      List<String> values = new ArrayList<>();
-      for (int i = 0; i < registered.parameters(); i++) {
-        frame.check(
-            CApi.function_bind_get_arg_value(arguments, i, frame.result(0), frame.failure()));
-        values.add(String.valueOf(Factory.text(frame.own(frame.read(0), CApi::value_destroy))));
-      }
-      TableFunction.Table table = registered.function().bind(values);
       Factory factory = Factory.of(context);
       Map<String, Long> types = new HashMap<>();
       for (Field column : table.columns()) {
