@@ -9,7 +9,8 @@ final class Preloader {
       List.of(
           "io.asterism.duckdb.capi.CApi",
           "io.asterism.duckdb.capi.TableFunctions",
-          "io.asterism.duckdb.Json");
+          "io.asterism.duckdb.capi.AggregateFunctions",
+          "io.asterism.duckdb.transfer.Json");
 
   private Preloader() {}
 

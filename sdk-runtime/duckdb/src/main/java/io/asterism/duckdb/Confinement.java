@@ -1,5 +1,6 @@
 package io.asterism.duckdb;
 
+import io.asterism.duckdb.aggregate.AggregateBinder;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.planner.engine.DataFolders;
@@ -48,6 +49,10 @@ final class Confinement {
   private static final Set<String> GLOBAL_BY_DEFAULT =
       words("default_collation default_null_order default_order");
 
+  /** The engine must let these change on every connection, but users' SQL may not set them. */
+  private static final Set<String> SET_BY_RUNTIME =
+      Set.of(ParallelScan.SETTING, AggregateBinder.OPTION.name(), "errors_as_json");
+
   private static final Set<String> PLAIN_STATEMENTS =
       words(
           "( select from values table with pivot pivot_wider unpivot pivot_longer describe desc"
@@ -89,8 +94,7 @@ final class Confinement {
   static String lockDown(DataFolders folders) {
     List<String> paths = folders.folders().stream().map(Path::toString).toList();
     List<String> settable =
-        Stream.of(
-                SESSION_SETTINGS, GLOBAL_BY_DEFAULT, Set.of(ParallelScan.SETTING, "errors_as_json"))
+        Stream.of(SESSION_SETTINGS, GLOBAL_BY_DEFAULT, SET_BY_RUNTIME)
             .flatMap(Set::stream)
             .toList();
     return """

@@ -87,6 +87,7 @@ class ConfinementTest extends SharedServer {
         "RESET lock_configuration",
         "SET allowed_directories = ['/']",
         "SET threads = 1",
+        "SET asterism_connection = 'other'",
         "SET GLOBAL TimeZone = 'Asia/Tokyo'",
         "EXPLAIN (COSTS, ANALYZE) SET GLOBAL TimeZone = 'Asia/Tokyo'",
         "SET default_collation = 'no' || 'case'",

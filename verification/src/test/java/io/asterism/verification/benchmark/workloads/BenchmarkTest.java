@@ -48,7 +48,7 @@ final class BenchmarkTest {
     assertThat(status).as("%s", err).isZero();
     assertThat(out.toString())
         .containsPattern(
-            "\\| sessionize \\| DuckDB SQL \\| \\d.* at least 1.7x as fast .* (met|missed) ")
+            "\\| sessionize \\| DuckDB SQL \\| \\d.* at least 4.0x as fast .* (met|missed) ")
         .contains("| scaling | Asterism, 1 vworker |", "Machine: ", ", DuckDB ")
         .doesNotContain("reference");
     assertThat(Files.readAllLines(folder.resolve("results.csv")))
