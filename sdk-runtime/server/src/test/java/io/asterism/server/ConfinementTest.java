@@ -154,7 +154,9 @@ class ConfinementTest extends SharedServer {
 
   @Test
   void aSessionsSettingsAndTemporaryTablesAreItsOwnButReachItsCalls() throws SQLException {
-    String settings = "SELECT name, value FROM duckdb_settings() ORDER BY name";
+    // The setting that is left out names the connection, so no two have the same value.
+    String settings =
+        "SELECT name, value FROM duckdb_settings() WHERE name <> 'asterism_connection' ORDER BY 1";
     List<String> before = run(connection, settings);
     try (Connection other = server.connect()) {
       for (String setting :
