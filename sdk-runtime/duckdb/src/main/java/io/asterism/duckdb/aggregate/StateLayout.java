@@ -23,11 +23,15 @@ final class StateLayout {
 
   private final List<ColumnDefinition> columns;
   private final boolean hasRoomForRow;
+  private final int words;
 
   StateLayout(List<ColumnDefinition> columns) {
     this.columns = columns;
     hasRoomForRow =
         columns.size() < Long.SIZE && columns.stream().allMatch(column -> wordsOf(column) > 0);
+    words =
+        States.CLEARED_WORDS
+            + (hasRoomForRow ? columns.stream().mapToInt(StateLayout::wordsOf).sum() : 0);
   }
 
   private static int wordsOf(ColumnDefinition column) {
@@ -47,8 +51,7 @@ final class StateLayout {
   }
 
   int words() {
-    return States.CLEARED_WORDS
-        + (hasRoomForRow ? columns.stream().mapToInt(StateLayout::wordsOf).sum() : 0);
+    return words;
   }
 
   /** Returns the saved rows of the first few listed states, with their places in the list. */
