@@ -40,7 +40,7 @@ final class Describer implements FileQueries {
     this.link = link;
     this.state = state;
     this.execution = execution;
-    files = new DuckFiles(this::ask, localFiles, execution);
+    files = new DuckFiles(this::ask, this::columnsOf, localFiles, execution);
     views = new StoredViews(link, state, this, execution);
   }
 

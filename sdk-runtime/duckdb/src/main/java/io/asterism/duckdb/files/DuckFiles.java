@@ -39,15 +39,20 @@ public final class DuckFiles implements FileAccess {
   private record Source(String pattern, FileOptions options) {}
 
   private final Function<Query, List<List<String>>> engine;
+  private final Function<Query, List<ColumnDefinition>> binder;
   private final LocalFiles localFiles;
   private final Execution execution;
   private final Map<Source, FileTable> tables = new HashMap<>();
   private final Map<FileGroup, Boolean> readableAsStored = new HashMap<>();
 
-  /** Takes a way to run a query with a small result. */
+  /** Takes a way to run a query with a small result, and a way to learn a query's columns. */
   public DuckFiles(
-      Function<Query, List<List<String>>> engine, LocalFiles localFiles, Execution execution) {
+      Function<Query, List<List<String>>> engine,
+      Function<Query, List<ColumnDefinition>> binder,
+      LocalFiles localFiles,
+      Execution execution) {
     this.engine = engine;
+    this.binder = binder;
     this.localFiles = localFiles;
     this.execution = execution;
   }
@@ -236,11 +241,11 @@ public final class DuckFiles implements FileAccess {
   @Override
   public List<ColumnDefinition> columnsOf(FileFormat format, String file) {
     requireParquet(format);
-    return ask(
-            "DESCRIBE FROM read_parquet(%s, hive_partitioning = false)"
-                .formatted(Quoting.string(exactPattern(file))))
-        .stream()
-        .map(row -> new ColumnDefinition(row.get(0), DuckTypes.parse(row.get(1))))
+    String scan =
+        "FROM read_parquet(%s, hive_partitioning = false)"
+            .formatted(Quoting.string(exactPattern(file)));
+    return binder.apply(Query.of(scan)).stream()
+        .map(it -> new ColumnDefinition(it.name(), DuckTypes.withoutUntypedNulls(it.type())))
         .toList();
   }
 

@@ -14,7 +14,7 @@ public interface FileQueries extends PlannerServices {
   /** Returns a query's plan as JSON. */
   String explain(Query query);
 
-  /** Returns the columns of a query that has no holes, without their collations. */
+  /** Returns the columns of a query that has no holes. */
   List<ColumnDefinition> columnsOf(Query query);
 
   /** Returns at least the rows of the files whose folders meet a condition. */
