@@ -19,6 +19,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- Most of these tests use one core, so two JVMs share them out. -->
     <forkCount>2</forkCount>
+    <!-- The tests are short, so the optimizing compiler would take more time than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>

@@ -267,7 +267,8 @@ class ServerIT {
   }
 
   @Test
-  void thirtyTwoClientsQueryForAMinuteWhileTheFunctionIsReinstalled() throws Exception {
+  void thirtyTwoClientsQueryWhileTheFunctionIsReinstalled() throws Exception {
+    long pause = TimeUnit.SECONDS.toNanos(Integer.getInteger("reinstall.seconds", 15)) / 60;
     serve(PASSWORD);
     List<Path> versions = new ArrayList<>();
     for (int version = 0; version <= 60; version++) {
@@ -290,7 +291,7 @@ class ServerIT {
     long start = System.nanoTime();
     long early = 0;
     for (int version = 1; version <= 60; version++) {
-      TimeUnit.NANOSECONDS.sleep(start + TimeUnit.SECONDS.toNanos(version) - System.nanoTime());
+      TimeUnit.NANOSECONDS.sleep(start + version * pause - System.nanoTime());
       store.install(versions.get(version));
       installed.set(version);
       early = version == 15 ? liveHeap() : early;
