@@ -1,5 +1,7 @@
 package io.asterism.duckdb;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Query;
@@ -7,8 +9,11 @@ import io.asterism.planner.sql.Quoting;
 import io.asterism.planner.sql.Tokens;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -36,23 +41,17 @@ final class ProbeConnection implements AutoCloseable {
           "current_transaction_id",
           "current_connection_id");
 
-  /**
-   * The kinds and names of the temporary objects that hide another object or a file, and of the
-   * table functions that list temporary objects.
-   */
-  private static final String TO_HIDE =
+  /** The kind and name of every object, and whether it is temporary. */
+  private static final String OBJECTS =
       """
-      WITH objects(kind, name, own) AS (
-        SELECT 'table', table_name, temporary FROM duckdb_tables()
-        UNION ALL SELECT 'table', view_name, database_name = 'temp' FROM duckdb_views()
-        UNION ALL SELECT if(function_type LIKE 'table%', 'table function', 'function'), function_name,
-          database_name = 'temp' FROM duckdb_functions() WHERE function_type <> 'pragma'
-        UNION ALL SELECT 'other', type_name, database_name = 'temp' AND NOT internal FROM duckdb_types()
-        UNION ALL SELECT 'other', sequence_name, temporary FROM duckdb_sequences())
-      SELECT kind, min(name) FROM objects GROUP BY kind, lower(name)
-      HAVING bool_or(own) AND bool_or(NOT own OR contains(name, '.'))
-        OR kind = 'table function' AND regexp_matches(min(name), '^(duckdb|pragma)_')""";
+      SELECT 'table', table_name, temporary FROM duckdb_tables()
+      UNION ALL SELECT 'table', view_name, database_name = 'temp' FROM duckdb_views()
+      UNION ALL SELECT if(function_type LIKE 'table%', 'table function', 'function'), function_name,
+        database_name = 'temp' FROM duckdb_functions() WHERE function_type <> 'pragma'
+      UNION ALL SELECT 'other', type_name, database_name = 'temp' AND NOT internal FROM duckdb_types()
+      UNION ALL SELECT 'other', sequence_name, temporary FROM duckdb_sequences()""";
 
+  private static final Pattern LISTING = Pattern.compile("(duckdb|pragma)_.*");
   private static final int MOST_REMEMBERED = 64;
 
   private final EngineConnection link;
@@ -84,9 +83,35 @@ final class ProbeConnection implements AutoCloseable {
     link.run(script.add("DROP TABLE asterism_gone; COMMIT").toString());
   }
 
-  /** Returns the objects to hide for a session that may have temporary ones. */
+  /**
+   * Returns the kinds and names of the temporary objects that hide another object or a file, and of
+   * the table functions that list temporary objects. They are picked here because DuckDB leaks
+   * memory each time that it runs the same choice as SQL.
+   */
   static List<List<String>> temporaryObjects(EngineConnection session, Execution execution) {
-    return session.ask(Query.of(TO_HIDE), execution);
+    List<List<String>> objects = session.ask(Query.of(OBJECTS), execution);
+    Set<List<String>> lasting =
+        objects.stream()
+            .filter(it -> !isTemporary(it))
+            .map(ProbeConnection::keyOf)
+            .collect(toSet());
+    return objects.stream()
+        .filter(
+            it ->
+                isTemporary(it)
+                    ? lasting.contains(keyOf(it)) || it.get(1).contains(".")
+                    : it.get(0).equals("table function") && LISTING.matcher(it.get(1)).matches())
+        .map(it -> it.subList(0, 2))
+        .distinct()
+        .toList();
+  }
+
+  private static boolean isTemporary(List<String> object) {
+    return object.get(2).equals("true");
+  }
+
+  private static List<String> keyOf(List<String> object) {
+    return List.of(object.get(0), object.get(1).toLowerCase(Locale.ROOT));
   }
 
   private static String hiding(String kind, String name) {
