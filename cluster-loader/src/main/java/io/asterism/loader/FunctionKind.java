@@ -16,7 +16,10 @@ public enum FunctionKind {
       "MultipleInputFunction",
       "RuntimeContract",
       "%s(ON one_table PARTITION BY my_key ON other_table PARTITION BY my_key)"),
-  AGGREGATE("aggregate", "MapReduceAggregate", "AggregateContract", "%s(my_column)");
+  AGGREGATE("aggregate", "MapReduceAggregate", "AggregateContract", "%s(my_column)"),
+  SOURCE("source", "SourceFunction", "SourceContract", "%s()"),
+  ITERATIVE("iterative", "IterativeFunction", "RuntimeContract", "%s(ON my_table)"),
+  SCALAR("scalar", "ScalarFunction", "ScalarContract", "%s(my_column)");
 
   private final String label;
   final String interfaceName;

@@ -11,6 +11,7 @@ import io.asterism.duckdb.transfer.DuckTypes;
 import io.asterism.duckdb.transfer.TransferSql;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.files.FileReference;
 import io.asterism.planner.plan.FolderScan;
@@ -61,8 +62,8 @@ final class Describer implements FileQueries {
   }
 
   @Override
-  public void offerAggregate(String spelling) {
-    state.aggregates().register(spelling);
+  public void offer(FunctionDefinition function, String spelling) {
+    state.offer(function, spelling);
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.asterism.duckdb.aggregate.InstalledAggregates;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.SessionCopy;
 import io.asterism.duckdb.grouping.EngineFunctions;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.Explain;
@@ -91,6 +92,10 @@ final class SessionState {
 
   InstalledAggregates aggregates() {
     return database.aggregates();
+  }
+
+  void offer(FunctionDefinition function, String spelling) {
+    database.aggregates().register(spelling);
   }
 
   PathSwitch paths() {

@@ -4,6 +4,7 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.planner.files.FileReference;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.PlannerServices;
@@ -39,6 +40,11 @@ final class SparkSchemas implements PlannerServices {
   @Override
   public Views views() {
     return views;
+  }
+
+  @Override
+  public void offer(FunctionDefinition function, String spelling) {
+    scope.offer(function, spelling);
   }
 
   @Override

@@ -9,7 +9,7 @@ import io.asterism.duckdb.capi.SessionOption;
 import io.asterism.duckdb.transfer.SecretNames;
 import io.asterism.error.QueryException;
 import io.asterism.exec.run.Execution;
-import io.asterism.planner.plan.AggregateNames;
+import io.asterism.planner.plan.ExpressionNames;
 import io.asterism.planner.plan.Query;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -68,7 +68,7 @@ public final class AggregateBinder implements AutoCloseable {
       return requireNonNull(binder.execution)
           .catalog()
           .attachment(StatementAggregates.class)
-          .runOf(use, AggregateNames.positionIn(binder.query, name));
+          .runOf(use, ExpressionNames.positionIn(binder.query, name));
     } catch (QueryException e) {
       binder.refusal = e;
       throw e;

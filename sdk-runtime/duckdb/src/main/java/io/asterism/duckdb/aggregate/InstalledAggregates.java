@@ -10,7 +10,7 @@ import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.loader.FunctionKind;
 import io.asterism.loader.SqlNames;
-import io.asterism.planner.plan.AggregateNames;
+import io.asterism.planner.plan.ExpressionNames;
 import io.asterism.planner.sql.Quoting;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -86,7 +86,7 @@ public final class InstalledAggregates {
               .formatted(MOST_SPELLINGS));
     }
     try (DuckConnection connection = instance.connect()) {
-      for (String name : List.of(spelling, AggregateNames.qualified(spelling))) {
+      for (String name : List.of(spelling, ExpressionNames.qualified(spelling))) {
         if (!ofEngine.contains(name)) {
           AggregateFunctions.register(
               connection,

@@ -47,6 +47,11 @@ public record FunctionDefinition(
     return new FunctionDefinition(name, List.of(kind), "", "", description, () -> type, factory);
   }
 
+  /** Describes all the functions that a loaded class declares, after checking them. */
+  public static List<FunctionDefinition> allOf(Class<?> type, String bundle) {
+    return List.of(of(type, bundle));
+  }
+
   /** Describes a class that is already loaded, after checking that it is a function. */
   public static FunctionDefinition of(Class<?> type, String bundle) {
     List<FunctionKind> kinds = FunctionKind.of(type);

@@ -31,7 +31,9 @@ public final class Functions {
   public Functions(Path home) {
     store = STORES.computeIfAbsent(home.toAbsolutePath().normalize(), FunctionStore::new);
     for (FunctionProvider provider : ServiceLoader.load(FunctionProvider.class)) {
-      provider.getFunctions().forEach(type -> builtIn.add(FunctionDefinition.of(type, "built-in")));
+      provider
+          .getFunctions()
+          .forEach(type -> builtIn.addAll(FunctionDefinition.allOf(type, "built-in")));
     }
   }
 
@@ -39,7 +41,11 @@ public final class Functions {
    * Makes a class on the program's own class path callable, in place of any function of its name.
    */
   public void register(Class<?> type) {
-    FunctionDefinition function = FunctionDefinition.of(type, "class path");
+    FunctionDefinition.allOf(type, "class path").forEach(this::register);
+  }
+
+  /** Makes a function that the program has described callable, in place of any of its name. */
+  public void register(FunctionDefinition function) {
     registered.put(SqlNames.key(function.name()), function);
   }
 

@@ -197,7 +197,7 @@ public final class FunctionDriver implements AutoCloseable {
           ((PartitionFunction) function).operateOnPartition(key, partitioned[0], emitter);
       case MULTIPLE_INPUT ->
           ((MultipleInputFunction) function).operateOnMultipleInputs(inputs, emitter);
-      case AGGREGATE -> throw new IllegalStateException("an aggregate is not driven as a call");
+      default -> throw new IllegalStateException("a call cannot drive the kind " + kind.label());
     }
     emitter.requireNoOpenRow();
   }

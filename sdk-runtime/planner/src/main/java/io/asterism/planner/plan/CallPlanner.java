@@ -86,7 +86,9 @@ final class CallPlanner {
     Call.Input first = call.inputs().get(0);
     FunctionKind simplest =
         first.distribution() == Distribution.KEYED ? FunctionKind.PARTITION : FunctionKind.ROW;
-    if (call.inputs().size() == 1
+    if (function.kinds().contains(FunctionKind.ITERATIVE)) {
+      return FunctionKind.ITERATIVE;
+    } else if (call.inputs().size() == 1
         && function.kinds().contains(simplest)
         && (execBy == null || simplest == FunctionKind.PARTITION)) {
       return simplest;

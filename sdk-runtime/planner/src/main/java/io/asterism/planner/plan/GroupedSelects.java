@@ -38,7 +38,7 @@ final class GroupedSelects {
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.match(i, "CGROUP", "BY")
           || (!planner.schemas().runsAggregates()
-              && planner.aggregateNames().at(tokens, i).isPresent())) {
+              && planner.expressionNames().at(tokens, i).isPresent())) {
         marks.add(i);
       }
     }
@@ -139,7 +139,7 @@ final class GroupedSelects {
 
               @Override
               public boolean isInstalled(List<String> name) {
-                return planner.aggregateNames().find(name).isPresent();
+                return planner.expressionNames().find(name).isPresent();
               }
 
               @Override

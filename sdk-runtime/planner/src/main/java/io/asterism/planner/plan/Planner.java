@@ -3,14 +3,11 @@ package io.asterism.planner.plan;
 import io.asterism.api.SqlType;
 import io.asterism.data.HeapLimits;
 import io.asterism.error.QueryException;
-import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
-import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.run.Binder;
 import io.asterism.exec.run.Execution;
-import io.asterism.loader.FunctionKind;
 import io.asterism.planner.sql.CreateStatement;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
@@ -25,8 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Plans one statement. */
 public final class Planner {
@@ -35,10 +30,6 @@ public final class Planner {
 
   /** How deeply calls, the CTEs that they read, and views may be nested. */
   static final int DEEPEST_NESTING = 64;
-
-  private static final Pattern UNKNOWN_FUNCTION =
-      Pattern.compile(
-          "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? does not exist|`)");
 
   private final PlannerServices schemas;
   private final FunctionCatalog catalog;
@@ -76,7 +67,9 @@ public final class Planner {
     return false;
   }
 
-  /** Returns a statement with its installed aggregates spelled as the engine knows them. */
+  /**
+   * Returns a statement with its installed aggregates and scalars spelled as the engine knows them.
+   */
   public SqlStatement respell(SqlStatement statement) {
     Tokens tokens = respell(statement.tokens());
     return tokens.equals(statement.tokens())
@@ -85,11 +78,11 @@ public final class Planner {
   }
 
   Tokens respell(Tokens tokens) {
-    return schemas.runsAggregates() ? aggregateNames().offerToEngine(tokens) : tokens;
+    return expressionNames().offerToEngine(tokens);
   }
 
-  AggregateNames aggregateNames() {
-    return new AggregateNames(this);
+  ExpressionNames expressionNames() {
+    return new ExpressionNames(this);
   }
 
   /** Returns a part of a statement, with its views expanded and its calls planned. */
@@ -117,31 +110,7 @@ public final class Planner {
 
   /** Explains the engine's complaint that it has no function of a name, if we have one. */
   public QueryException explain(QueryException error) {
-    Matcher unknown = UNKNOWN_FUNCTION.matcher(error.getMessage());
-    if (!unknown.find()) {
-      return error;
-    }
-    FunctionDefinition ours = catalog.find(unknown.group(1)).orElse(null);
-    if (ours == null) {
-      return Spelling.nearest(
-              unknown.group(1), catalog.functions().stream().map(FunctionDefinition::name).toList())
-          .map(
-              near ->
-                  new QueryException(
-                      error.state(),
-                      error.getMessage() + "\nThere is an installed function " + near + ".",
-                      error.position(),
-                      error.getCause()))
-          .orElse(error);
-    }
-    String usage =
-        ours.kinds().contains(FunctionKind.AGGREGATE)
-            ? " is an installed aggregate, which can stand only in the select list, HAVING, QUALIFY or ORDER BY of a SELECT"
-            : " is called with its input after ON: SELECT ... FROM "
-                + ours.name()
-                + "(ON table ...)";
-    return new QueryException(
-        SqlState.NOT_SUPPORTED, ours.name() + usage, error.position(), error.getCause());
+    return UnknownFunctions.explain(error, catalog);
   }
 
   Binder binder() {
@@ -150,7 +119,7 @@ public final class Planner {
 
   AggregateSite aggregateSite(
       String name, int position, List<SqlType> types, Map<Integer, List<String>> constants) {
-    return binder().aggregateSite(AggregateNames.unqualified(name), position, types, constants);
+    return binder().aggregateSite(ExpressionNames.unqualified(name), position, types, constants);
   }
 
   Dialect dialect() {

@@ -2,6 +2,7 @@ package io.asterism.planner.plan;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.planner.files.FileReference;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +20,8 @@ public interface PlannerServices {
     return false;
   }
 
-  /** Lets an engine that {@link #runsAggregates} know one by a spelling, which is in lower case. */
-  default void offerAggregate(String spelling) {}
+  /** Lets the engine know a function that it calls itself by a spelling, which is in lower case. */
+  default void offer(FunctionDefinition function, String spelling) {}
 
   /** Says whether the engine has a function or macro of this name, which is in lower case. */
   boolean hasFunction(String name);

@@ -26,13 +26,13 @@ import org.apache.spark.broadcast.Broadcast;
  * An executor's own function store, into which it installs what its tasks bring. So bundles are
  * checked, isolated, pinned and unloaded there exactly as they are on the driver.
  */
-final class ExecutorHome {
+public final class ExecutorHome {
   private static final Map<Path, Functions> HOMES = new HashMap<>();
 
   private ExecutorHome() {}
 
   /** Returns the functions and files of a shipment. The caller closes it. */
-  static synchronized FunctionCatalog open(Shipment shipment) {
+  public static synchronized FunctionCatalog open(Shipment shipment) {
     Path home = Path.of(SparkFiles.getRootDirectory()).resolve("asterism-" + shipment.home());
     try {
       Functions functions = HOMES.computeIfAbsent(home, Functions::new);
@@ -40,7 +40,7 @@ final class ExecutorHome {
       List<FunctionDefinition> onClassPath = new ArrayList<>();
       for (String name : shipment.classNames()) {
         Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
-        onClassPath.add(FunctionDefinition.of(type, "class path"));
+        onClassPath.addAll(FunctionDefinition.allOf(type, "class path"));
       }
       FunctionCatalog catalog = functions.snapshot();
       onClassPath.forEach(catalog::add);

@@ -2,6 +2,7 @@ package io.asterism.spark.plan;
 
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Settings;
 import io.asterism.planner.plan.CallPlan;
@@ -129,6 +130,9 @@ public final class Scope {
             "built-in");
     return FUNCTION + number;
   }
+
+  /** Lets Spark know an installed function by a spelling. */
+  public void offer(FunctionDefinition function, String spelling) {}
 
   private static Scope current() {
     Scope scope = ANALYZING.get();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.CallSite;
 import io.asterism.loader.Installed;
 import io.asterism.loader.Snapshot;
 import io.asterism.loader.StoreException;
@@ -37,17 +38,20 @@ final class Shipper {
 
   private Shipper() {}
 
-  static synchronized Shipment ship(CallPlan call, Path home, JavaSparkContext spark) {
-    Snapshot store = call.site().catalog().installed();
+  static Shipment ship(CallPlan call, Path home, JavaSparkContext spark) {
+    return ship(call.site(), call.functions(), home, spark);
+  }
+
+  /** Returns what executors need to construct some functions; errors point at {@code site}. */
+  static synchronized Shipment ship(
+      CallSite site, List<FunctionDefinition> functions, Path home, JavaSparkContext spark) {
+    Snapshot store = site.catalog().installed();
     Set<String> bundles = new HashSet<>();
     List<String> classNames = new ArrayList<>();
-    for (FunctionDefinition function : call.functions()) {
+    for (FunctionDefinition function : functions) {
       if (function.factory() != null) {
-        throw call.site()
-            .error(
-                SqlState.NOT_SUPPORTED,
-                "a lambda runs only on the embedded engine",
-                call.site().position());
+        throw site.error(
+            SqlState.NOT_SUPPORTED, "a lambda runs only on the embedded engine", site.position());
       } else if (store
           .function(function.name())
           .filter(f -> f.bundle().equals(function.bundle()))

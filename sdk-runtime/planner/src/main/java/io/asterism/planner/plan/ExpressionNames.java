@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * The ways to name an installed aggregate: in any case, with or without underscores, and after
  * {@code asterism.} if the engine has a function of that name too.
  */
-public final class AggregateNames {
+public final class ExpressionNames {
   private static final String QUALIFIER = "asterism";
 
   /** What can stand before an object of a real schema named asterism, with a list after it. */
@@ -38,7 +38,7 @@ public final class AggregateNames {
 
   private final Planner planner;
 
-  AggregateNames(Planner planner) {
+  ExpressionNames(Planner planner) {
     this.planner = planner;
   }
 
@@ -112,13 +112,16 @@ public final class AggregateNames {
    * @return as many tokens, and the very same ones if none had to change
    */
   Tokens offerToEngine(Tokens tokens) {
+    if (!planner.schemas().runsAggregates()) {
+      return tokens;
+    }
     List<Token> respelled = new ArrayList<>(tokens.list());
     for (int i = 0; i < tokens.size(); i++) {
       if (at(tokens, i).isEmpty()) {
         continue;
       }
       String spelling = Quoting.lowerAscii(unqualified(tokens.get(i).value()));
-      planner.schemas().offerAggregate(spelling);
+      planner.schemas().offer(at(tokens, i).orElseThrow(), spelling);
       if (tokens.get(i - 1).is(".")
           && tokens.get(i - 2).folded().equals(QUALIFIER)
           && !BEFORE_AN_OBJECT.contains(tokens.get(i - 3).keyword())) {

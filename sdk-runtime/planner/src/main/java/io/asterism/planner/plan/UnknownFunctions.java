@@ -1,0 +1,47 @@
+package io.asterism.planner.plan;
+
+import io.asterism.error.QueryException;
+import io.asterism.error.Spelling;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.loader.FunctionKind;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Explains an engine's complaint that it has no function of a name, if one is installed. */
+final class UnknownFunctions {
+  private static final Pattern UNKNOWN_FUNCTION =
+      Pattern.compile(
+          "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? does not exist|`)");
+
+  private UnknownFunctions() {}
+
+  static QueryException explain(QueryException error, FunctionCatalog catalog) {
+    Matcher unknown = UNKNOWN_FUNCTION.matcher(error.getMessage());
+    if (!unknown.find()) {
+      return error;
+    }
+    FunctionDefinition ours = catalog.find(unknown.group(1)).orElse(null);
+    if (ours == null) {
+      return Spelling.nearest(
+              unknown.group(1), catalog.functions().stream().map(FunctionDefinition::name).toList())
+          .map(
+              near ->
+                  new QueryException(
+                      error.state(),
+                      error.getMessage() + "\nThere is an installed function " + near + ".",
+                      error.position(),
+                      error.getCause()))
+          .orElse(error);
+    }
+    String usage =
+        ours.kinds().contains(FunctionKind.AGGREGATE)
+            ? " is an installed aggregate, which can stand only in the select list, HAVING, QUALIFY or ORDER BY of a SELECT"
+            : " is called with its input after ON: SELECT ... FROM "
+                + ours.name()
+                + "(ON table ...)";
+    return new QueryException(
+        SqlState.NOT_SUPPORTED, ours.name() + usage, error.position(), error.getCause());
+  }
+}
