@@ -1,0 +1,70 @@
+package io.asterism.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.api.MapReduceAggregate;
+import io.asterism.api.OutputInfo;
+import io.asterism.api.PartitionDefinition;
+import io.asterism.api.PartitionFunction;
+import io.asterism.api.RowEmitter;
+import io.asterism.api.RowIterator;
+import io.asterism.api.RuntimeContract;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.AggregateSite;
+import io.asterism.exec.contract.FunctionInstance;
+import io.asterism.loader.FunctionKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate as a partition function, for {@code exec_by}. The input's columns are its arguments.
+ * Unlike an {@link Aggregator}, it lets through what the aggregate throws, so that only the key
+ * fails.
+ */
+public final class KeyAggregate implements PartitionFunction, AutoCloseable {
+  private final @Nullable FunctionInstance<?> instance;
+
+  private KeyAggregate(RuntimeContract contract, Aggregation.Aggregate aggregate) {
+    AggregateSite use = aggregate.use();
+    String name = use.site().function().name();
+    contract.setOutputInfo(OutputInfo.builder().add(name, aggregate.terms().result()).build());
+    contract.complete();
+    AggregateSite warningKey =
+        new AggregateSite(
+            use.site().withWarningsTo(contract::warn), use.argumentTypes(), use.constants());
+    instance = contract.isExecutionMode() ? warningKey.instantiate(aggregate.terms()) : null;
+  }
+
+  /** Returns the function that runs the only aggregate of an aggregation. */
+  public static FunctionDefinition functionOf(Aggregation aggregation) {
+    Aggregation.Aggregate aggregate = aggregation.aggregates().get(0);
+    FunctionDefinition function = aggregate.use().site().function();
+    return FunctionDefinition.ofFactory(
+        function.name(),
+        "exec_by over %s (aggregate, %s %s)"
+            .formatted(function.name(), function.bundle(), function.version()),
+        FunctionKind.PARTITION,
+        function.type(),
+        contract -> new KeyAggregate(contract, aggregate));
+  }
+
+  @Override
+  public void operateOnPartition(PartitionDefinition key, RowIterator arguments, RowEmitter out) {
+    fold((MapReduceAggregate<?>) requireNonNull(instance).function(), arguments, out);
+    out.emitRow();
+  }
+
+  private static <S> void fold(MapReduceAggregate<S> function, RowIterator rows, RowEmitter out) {
+    S state = requireNonNull(function.newState(), "newState returned null");
+    while (rows.advanceToNextRow()) {
+      function.map(state, rows);
+    }
+    function.finish(state, out);
+  }
+
+  @Override
+  public void close() {
+    if (instance != null) {
+      instance.close();
+    }
+  }
+}
