@@ -65,8 +65,12 @@ final class CallExplanation {
                         function.bundle(),
                         function.version()));
     line("", "vworkers", vworkers);
-    for (int i = 0; i < plan.inputs().size(); i++) {
-      writeInput(i);
+    if (plan.operator() instanceof Operator.SourceCall call) {
+      line("", "splits", call.source().splits().size());
+    } else {
+      for (int i = 0; i < plan.inputs().size(); i++) {
+        writeInput(i);
+      }
     }
     line("", "columns used", names(plan.output(), plan.outputs()));
     if (plan.agreement().keepsKeysAndOrder()) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a call does with its inputs. There is one case for each kind of call. */
 public sealed interface Operator extends Serializable {
@@ -51,10 +52,36 @@ public sealed interface Operator extends Serializable {
     }
   }
 
-  /** Runs a partition function under {@code exec_by}, so each key gets a status of its own. */
-  record PerKeyCall(
-      String function, List<WrittenClause> clauses, List<ColumnDefinition> leadingKeys)
+  /** Runs a source, as a row function over the numbers of its splits. */
+  record SourceCall(String function, List<WrittenClause> clauses, SourcePlan source)
       implements Operator {
+    @Override
+    public FunctionKind kind() {
+      return FunctionKind.ROW;
+    }
+
+    @Override
+    public List<String> functions() {
+      return List.of(function);
+    }
+  }
+
+  /**
+   * Runs a partition function under {@code exec_by}, so each key gets a status of its own.
+   *
+   * @param aggregate set if the function is an aggregate instead
+   */
+  record PerKeyCall(
+      String function,
+      List<WrittenClause> clauses,
+      List<ColumnDefinition> leadingKeys,
+      @Nullable AggregationPlan aggregate)
+      implements Operator {
+    public PerKeyCall(
+        String function, List<WrittenClause> clauses, List<ColumnDefinition> leadingKeys) {
+      this(function, clauses, leadingKeys, null);
+    }
+
     /** The columns that end the output. */
     public static final List<ColumnDefinition> STATUS_COLUMNS =
         Stream.of("status", "error", "warnings")

@@ -24,6 +24,7 @@ public final class Emitter extends RowFiller {
    */
   private final int[] outputs;
 
+  private final List<Integer> wanted;
   private final @Nullable Cursor source;
   private final @Nullable PassThrough passThrough;
   private final int mostRows;
@@ -41,6 +42,7 @@ public final class Emitter extends RowFiller {
       Signal signal,
       Consumer<Batch> sink) {
     super(addedColumns(agreement));
+    this.wanted = wanted;
     this.source = source;
     this.signal = signal;
     this.sink = sink;
@@ -86,6 +88,11 @@ public final class Emitter extends RowFiller {
         BatchLimits.onHeap(batchRows),
         new Signal(),
         sink);
+  }
+
+  /** Says whether the query uses one of the function's columns. */
+  public boolean isUsed(int column) {
+    return wanted.contains(column);
   }
 
   long rowsEmitted() {

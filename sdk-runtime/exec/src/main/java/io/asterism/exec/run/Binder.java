@@ -2,6 +2,7 @@ package io.asterism.exec.run;
 
 import io.asterism.api.SqlType;
 import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.KeyAggregate;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.AggregateSite;
@@ -12,6 +13,7 @@ import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.TaskInput;
 import io.asterism.exec.plan.TaskPlan;
+import io.asterism.exec.source.SplitReader;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -49,6 +51,11 @@ public record Binder(
         operator instanceof Operator.Stage stage
             ? aggregation(stage.aggregation()).functionOf(stage)
             : catalog.find(operator.functions().get(0)).orElseThrow();
+    if (operator instanceof Operator.SourceCall call) {
+      function = SplitReader.reading(function, call.source());
+    } else if (operator instanceof Operator.PerKeyCall call && call.aggregate() != null) {
+      function = KeyAggregate.functionOf(aggregation(call.aggregate()));
+    }
     return CallSite.of(
         function, position, inputs, operator.clauses(), defaultCollation, catalog, warnings);
   }

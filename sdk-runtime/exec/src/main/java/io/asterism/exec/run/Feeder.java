@@ -6,6 +6,7 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
+import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.rows.Keys;
 import java.util.ArrayList;
@@ -48,6 +49,10 @@ final class Feeder {
   private final BatchLimits limits;
   private final int keyCount;
   private final boolean single;
+
+  /** A source's rows are splits, and a quick one says nothing about the next. */
+  private final boolean rowByRow;
+
   private final List<Input> inputs = new ArrayList<>();
   private List<Pipe> pipes = List.of();
 
@@ -67,6 +72,7 @@ final class Feeder {
     this.limits = limits;
     keyCount = plan.inputs().stream().mapToInt(input -> input.keys().size()).max().orElseThrow();
     single = plan.inputs().stream().allMatch(input -> input.isDimension() || input.single());
+    rowByRow = plan.operator() instanceof Operator.SourceCall;
     sources.forEach(source -> inputs.add(new Input(source)));
   }
 
@@ -92,7 +98,7 @@ final class Feeder {
   }
 
   private boolean feedShare(Runnable queued) {
-    int wanted = shares.rowsPerShare();
+    int wanted = rowByRow ? 1 : shares.rowsPerShare();
     Input bound = null;
     int boundRow = 0;
     for (Input input : inputs) {

@@ -212,7 +212,11 @@ final class CallTable {
       return new DeferredRdd.Built(result);
     }
     // A function may depend on the order of tied rows. Spark must then not mix two runs of a task.
-    boolean repeats = !random && partitioned.stream().allMatch(InputTable::comesInOneOrder);
+    // Nor need a source find the same rows twice.
+    boolean repeats =
+        !random
+            && !(plan.operator() instanceof Operator.SourceCall)
+            && partitioned.stream().allMatch(InputTable::comesInOneOrder);
     return new DeferredRdd.Built(
         result, repeats ? DeterministicLevel.DETERMINATE() : DeterministicLevel.INDETERMINATE());
   }
