@@ -72,6 +72,16 @@ final class Describer implements FileQueries {
   }
 
   @Override
+  public boolean hasTableFunction(String name) {
+    return state.functions(execution).hasTable(name);
+  }
+
+  @Override
+  public List<String> localFiles(String pattern) {
+    return files.listLocal(pattern);
+  }
+
+  @Override
   public Optional<String> grouping(String key, SqlType type) {
     return TransferSql.grouping(key, type, defaultCollation());
   }

@@ -52,6 +52,16 @@ final class SparkSchemas implements PlannerServices {
     return scope.attempt(() -> scope.spark().catalog().functionExists(Dialect.SPARK.name(name)));
   }
 
+  @Override
+  public boolean hasTableFunction(String name) {
+    return hasFunction(name);
+  }
+
+  @Override
+  public List<String> localFiles(String pattern) {
+    return files.listLocal(pattern);
+  }
+
   /** The key is selected once more, and becomes its grouping column as it is read. */
   @Override
   public Optional<String> grouping(String key, SqlType type) {

@@ -9,6 +9,7 @@ import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.files.FileAccess;
+import io.asterism.planner.files.FileErrors;
 import io.asterism.planner.files.FileFormat;
 import io.asterism.planner.files.FileGroup;
 import io.asterism.planner.files.FileLayout;
@@ -194,6 +195,14 @@ public final class DuckFiles implements FileAccess {
   @Override
   public List<String> list(String pattern) {
     return ask("FROM glob(" + Quoting.string(pattern) + ")").stream().map(it -> it.get(0)).toList();
+  }
+
+  /** As {@link #list}, for files that a source will open itself. */
+  public List<String> listLocal(String pattern) {
+    if (LocalFiles.isRemote(pattern)) {
+      throw FileErrors.notLocal(pattern);
+    }
+    return list(pattern).stream().map(localFiles::allowed).toList();
   }
 
   @Override

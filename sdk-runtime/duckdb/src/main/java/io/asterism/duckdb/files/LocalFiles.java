@@ -40,20 +40,39 @@ public final class LocalFiles {
     this.allowedCopies = allowedCopies;
   }
 
+  static boolean isRemote(String path) {
+    return path.matches("(?s)\\w+://.*");
+  }
+
   InputStream open(String path) throws IOException {
-    if (path.matches("(?s)\\w+://.*")) {
+    if (isRemote(path)) {
       throw new QueryException(
           SqlState.NOT_SUPPORTED,
           "a CSV or JSON file after ON must be on this machine; for %s, write ON read_csv(...) or ON read_json(...)"
               .formatted(path));
     }
+    requireAllowed(path);
+    return Files.newInputStream(Path.of(path));
+  }
+
+  /** Returns a path in full, if the session may read its file. */
+  String allowed(String path) {
+    try {
+      requireAllowed(path);
+    } catch (IOException e) {
+      throw new QueryException(
+          SqlState.IO_FAILED, "cannot read " + path, QueryException.NOWHERE, e);
+    }
+    return Path.of(path).toAbsolutePath().toString();
+  }
+
+  private void requireAllowed(String path) throws IOException {
     // A pattern within the data folders can match a link that leads out of them.
     if (confinement != null && !confinement.contain(Path.of(path).toRealPath())) {
       throw new QueryException(
           SqlState.NOT_PERMITTED,
           "permission denied for " + path + ": it is not within the server's data folders");
     }
-    return Files.newInputStream(Path.of(path));
   }
 
   /**

@@ -21,7 +21,7 @@ public final class EngineFunctions {
         CASE WHEN function_type = 'macro' THEN to_json({
           types: parameter_types, place: [lower(database_name), lower(schema_name)],
           internal: internal, visible: in_search_path(database_name, schema_name)}) END
-      FROM duckdb_functions() WHERE function_type IN ('scalar', 'aggregate', 'macro', 'table_macro', 'window')""";
+      FROM duckdb_functions() WHERE function_type IN ('scalar', 'aggregate', 'macro', 'table', 'table_macro', 'window')""";
 
   /**
    * One overload of a macro.
@@ -58,6 +58,7 @@ public final class EngineFunctions {
   }
 
   private final Set<String> names = new HashSet<>();
+  private final Set<String> tables = new HashSet<>();
   private final Set<String> aggregates = new HashSet<>();
   private final Set<String> volatiles = new HashSet<>();
   private final Map<String, List<List<String>>> macros = new HashMap<>();
@@ -67,14 +68,16 @@ public final class EngineFunctions {
     for (List<String> row : rows) {
       String name = row.get(0);
       boolean ours = row.get(1).equals("aggregate") && isInstalled.test(name);
-      if (!row.get(1).equals("table_macro") && !ours) {
+      if (row.get(1).startsWith("table")) {
+        tables.add(name);
+      } else if (!ours) {
         names.add(name);
       }
       if (row.get(1).equals("aggregate")) {
         aggregates.add(name);
       } else if (row.get(1).endsWith("macro")) {
         macros.computeIfAbsent(name, unused -> new ArrayList<>()).add(row);
-      } else if (row.get(2).equals("VOLATILE")) {
+      } else if ("VOLATILE".equals(row.get(2))) {
         volatiles.add(name);
       }
     }
@@ -82,6 +85,11 @@ public final class EngineFunctions {
 
   public boolean has(String name) {
     return names.contains(name);
+  }
+
+  /** Says whether there is a table function or a table macro of a name. */
+  public boolean hasTable(String name) {
+    return tables.contains(name);
   }
 
   /** Says whether a function may give another answer each time; failing is not an answer. */

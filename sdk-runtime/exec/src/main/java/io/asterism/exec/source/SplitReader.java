@@ -9,6 +9,7 @@ import io.asterism.api.SourceFunction;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Misuse;
 import io.asterism.exec.plan.SourcePlan;
+import io.asterism.exec.rows.Emitter;
 import io.asterism.loader.FunctionKind;
 import java.util.HashMap;
 import java.util.List;
@@ -96,6 +97,7 @@ public final class SplitReader implements RowFunction, AutoCloseable {
 
   @Override
   public void operateOnSomeRows(RowIterator numbers, RowEmitter out) {
+    terms.useOnly(((Emitter) out)::isUsed);
     while (numbers.advanceToNextRow()) {
       try {
         source.readSplit(splits.get(numbers.getIntAt(0)), out);

@@ -34,4 +34,11 @@ public final class FileErrors {
   static String withOption(String option) {
     return "ON 'file' (" + option + ")";
   }
+
+  /** Makes the error for a source's path that is on another machine. */
+  public static QueryException notLocal(String path) {
+    return new QueryException(
+        SqlState.NOT_SUPPORTED,
+        "a source reads the files of this machine or of a mounted folder, not " + path);
+  }
 }

@@ -86,7 +86,12 @@ final class CallPlanner {
     Call.Input first = call.inputs().get(0);
     FunctionKind simplest =
         first.distribution() == Distribution.KEYED ? FunctionKind.PARTITION : FunctionKind.ROW;
-    if (function.kinds().contains(FunctionKind.ITERATIVE)) {
+    if (function.kinds().equals(List.of(FunctionKind.SOURCE))) {
+      throw error(
+          first,
+          "this is a source, so it takes no ON: write SELECT ... FROM %s(Clause('value') ...)"
+              .formatted(function.name()));
+    } else if (function.kinds().contains(FunctionKind.ITERATIVE)) {
       return FunctionKind.ITERATIVE;
     } else if (call.inputs().size() == 1
         && function.kinds().contains(simplest)

@@ -94,7 +94,9 @@ final class Expander {
 
   private void requireTablePosition(int call) {
     Token name = tokens.get(call);
-    if (tokens.get(call - 1).is(".")) {
+    if (name.kind() == Token.Kind.SOURCE_NAME) {
+      return;
+    } else if (tokens.get(call - 1).is(".")) {
       throw name.error(SqlState.SYNTAX, "a function has no schema: write just " + name.value());
     } else if (outline.referenceAt(call) == null) {
       throw name.error(
@@ -238,12 +240,13 @@ final class Expander {
     Span span = reference.span();
     Token first = tokens.get(span.from());
     Optional<Query> given = span.size() == 1 ? subqueries.apply(first.folded()) : Optional.empty();
+    int lastName = tokens.skipName(span.from()) - 1;
     Query table;
     if (given.isPresent()) {
       table = given.get();
     } else if (reference.isCall()) {
-      Call call = requireNonNull(calls.get(span.from()));
-      table = Query.of(planner.nested(first, () -> new CallPlanner(planner, this, call).plan()));
+      Call call = requireNonNull(calls.get(lastName));
+      table = Query.of(planner.nested(first, () -> plan(call)));
     } else {
       List<String> written = tokens.spelledParts(span);
       List<String> name = names.qualify(written);
@@ -257,12 +260,17 @@ final class Expander {
       planner.countExpansion(first);
       table = planner.nested(first, () -> view(view.get(), first));
     }
-    String alias =
-        dialect().name(tokens.get(reference.isCall() ? span.from() : span.to() - 1).value());
+    String alias = dialect().name(tokens.get(lastName).value());
     boolean sampled = dialect().aliasFollowsSample() && tokens.get(span.to()).is("TABLESAMPLE");
     return reference.place() == Place.FROM_WITHOUT_ALIAS && !sampled
         ? Query.of(table, " AS " + alias)
         : table;
+  }
+
+  private CallPlan plan(Call call) {
+    return call.inputs().isEmpty()
+        ? new SourcePlanner(planner, call).plan()
+        : new CallPlanner(planner, this, call).plan();
   }
 
   private Query view(Views.View view, Token reference) {

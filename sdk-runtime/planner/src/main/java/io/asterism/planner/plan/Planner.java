@@ -68,7 +68,8 @@ public final class Planner {
   }
 
   /**
-   * Returns a statement with its installed aggregates and scalars spelled as the engine knows them.
+   * Returns a statement with its installed aggregates and scalars spelled as the engine knows them,
+   * and its sources marked as calls.
    */
   public SqlStatement respell(SqlStatement statement) {
     Tokens tokens = respell(statement.tokens());
@@ -78,7 +79,7 @@ public final class Planner {
   }
 
   Tokens respell(Tokens tokens) {
-    return expressionNames().offerToEngine(tokens);
+    return expressionNames().offerToEngine(new SourceNames(this, tokens).mark());
   }
 
   ExpressionNames expressionNames() {

@@ -26,6 +26,19 @@ public interface PlannerServices {
   /** Says whether the engine has a function or macro of this name, which is in lower case. */
   boolean hasFunction(String name);
 
+  /** As {@link #hasFunction}, for the functions and macros that stand where a table does. */
+  default boolean hasTableFunction(String name) {
+    return false;
+  }
+
+  /**
+   * Returns the paths of the files that a pattern matches, for a source to open. It fails if the
+   * session may not read one of them.
+   */
+  default List<String> localFiles(String pattern) {
+    return List.of();
+  }
+
   /**
    * Returns SQL for a key's grouping column, a bytea, unless the key itself will do; see {@link
    * InputScan}.

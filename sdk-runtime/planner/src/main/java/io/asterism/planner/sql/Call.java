@@ -5,7 +5,7 @@ import io.asterism.exec.contract.WrittenClause;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A call as written: {@code name(ON input ... Clause(...) ...)}. */
+/** A call as written: {@code name(ON input ... Clause(...) ...)}. A source has no inputs. */
 public record Call(Token name, List<Input> inputs, List<Clause> clauses) {
   /**
    * One {@code ON} input.
@@ -32,7 +32,7 @@ public record Call(Token name, List<Input> inputs, List<Clause> clauses) {
       for (Token token : content.list()) {
         WrittenClause.Kind kind =
             switch (token.kind()) {
-              case WORD -> WrittenClause.Kind.WORD;
+              case WORD, SOURCE_NAME -> WrittenClause.Kind.WORD;
               case QUOTED_NAME -> WrittenClause.Kind.QUOTED_NAME;
               case STRING, BOUND_VALUE -> WrittenClause.Kind.TEXT;
               case NUMBER -> WrittenClause.Kind.NUMBER;

@@ -55,6 +55,11 @@ public final class CallParser {
     return new Call(tokens.get(name), inputs, parser.clauses());
   }
 
+  /** Says whether a word joins operands, so that a parenthesis after it starts no clause. */
+  public static boolean isOperator(Token word) {
+    return OPERATORS.contains(word.keyword());
+  }
+
   private Call.Input input() {
     int start = at++;
     Span source = source();

@@ -127,6 +127,13 @@ public enum Dialect {
     };
   }
 
+  /** Returns a table of the numbers from 0 up to a count. On Spark each has a task of its own. */
+  public String range(int count) {
+    return this == SPARK
+        ? "range(0, %s, 1, %s)".formatted(count, Math.max(1, count))
+        : "system.main.range(" + count + ")";
+  }
+
   /** Says whether the engine runs a CTE again for each of its readers. */
   public boolean repeatsCtes() {
     return this == SPARK;

@@ -114,8 +114,9 @@ public final class Outline {
       return at + 1;
     }
     int nameEnd = tokens.skipName(at);
+    isCall |= tokens.get(nameEnd - 1).kind() == Token.Kind.SOURCE_NAME;
     if (isCall || !tokens.get(nameEnd).is("(")) {
-      Span span = new Span(at, isCall ? tokens.skip(at + 1) : nameEnd);
+      Span span = new Span(at, isCall ? tokens.skip(nameEnd) : nameEnd);
       boolean aliased = expected == Place.FROM_WITHOUT_ALIAS && isAlias(span.to());
       Cte cte = span.size() == 1 ? visibleCte(tokens.get(at).folded(), at) : null;
       references.put(

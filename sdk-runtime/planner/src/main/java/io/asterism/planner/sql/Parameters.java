@@ -95,7 +95,8 @@ public final class Parameters {
           probe.set(at, new Token(Kind.PARAMETER, text, text, " ", tokens.get(at).position()));
         });
     for (int name = 0; name < tokens.size(); name++) {
-      if (tokens.isCall(name)) {
+      // A source would take a made-up value to the outside world, so it gets none.
+      if (tokens.isCall(name) && tokens.get(name).kind() != Kind.SOURCE_NAME) {
         List<Call.Input> inputs = CallParser.parse(tokens, name).inputs();
         for (int at = inputs.get(inputs.size() - 1).span().to();
             at < tokens.closer(name + 1);

@@ -18,6 +18,8 @@ public record Token(Kind kind, String text, String value, String gap, int positi
   public enum Kind {
     WORD,
     QUOTED_NAME,
+    /** The name in a call without ON. The planner marks it, since the text alone cannot tell. */
+    SOURCE_NAME,
     STRING,
     NUMBER,
     PARAMETER,
@@ -42,12 +44,16 @@ public record Token(Kind kind, String text, String value, String gap, int positi
   }
 
   public boolean isName() {
-    return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    return kind == Kind.WORD || kind == Kind.QUOTED_NAME || kind == Kind.SOURCE_NAME;
   }
 
   /** Returns the value in the form in which the engine compares names. */
   public String folded() {
     return value.toLowerCase(Locale.ROOT);
+  }
+
+  public Token as(Kind newKind) {
+    return new Token(newKind, text, value, gap, position);
   }
 
   public Token at(int newPosition) {

@@ -129,9 +129,10 @@ public final class Tokens {
     return parts;
   }
 
-  /** Says whether a call starts here: a name, then {@code ( ON}. */
+  /** Says whether a call starts here: a name and {@code ( ON}, or a source's name. */
   public boolean isCall(int index) {
-    return get(index + 1).is("(") && get(index + 2).is("ON") && get(index).isName();
+    return get(index).kind() == Kind.SOURCE_NAME
+        || (get(index + 1).is("(") && get(index + 2).is("ON") && get(index).isName());
   }
 
   /** Says whether a query in brackets starts here. */

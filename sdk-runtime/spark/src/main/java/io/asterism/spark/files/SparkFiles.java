@@ -5,6 +5,7 @@ import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.planner.files.FileAccess;
+import io.asterism.planner.files.FileErrors;
 import io.asterism.planner.files.FileFormat;
 import io.asterism.planner.files.FileGroup;
 import io.asterism.planner.files.FileLayout;
@@ -15,6 +16,7 @@ import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.rows.SparkTypes;
+import java.io.File;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -86,6 +88,16 @@ public final class SparkFiles implements FileAccess {
           "cannot list %s, because Hadoop refuses a name, as it does any with a colon: %s"
               .formatted(pattern, e.getMessage()));
     }
+  }
+
+  /** As {@link #list}, for files that a source will open itself, whatever Hadoop's default is. */
+  public List<String> listLocal(String pattern) {
+    if (pattern.matches("(?s)\\w+://.*")) {
+      throw FileErrors.notLocal(pattern);
+    }
+    return list("file:" + new File(pattern).getAbsolutePath()).stream()
+        .map(file -> file.substring("file:".length()))
+        .toList();
   }
 
   @Override

@@ -1,0 +1,82 @@
+package io.asterism.planner.plan;
+
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.loader.FunctionKind;
+import io.asterism.planner.sql.CallParser;
+import io.asterism.planner.sql.Outline;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds the calls that have no ON. They look like the engine's table functions, so only the
+ * installed functions can tell them apart.
+ */
+final class SourceNames {
+  private final Planner planner;
+  private final Tokens tokens;
+
+  SourceNames(Planner planner, Tokens tokens) {
+    this.planner = planner;
+    this.tokens = tokens;
+  }
+
+  /** Returns the tokens with the names of such calls marked, or the same ones if there are none. */
+  Tokens mark() {
+    List<Token> marked = new ArrayList<>(tokens.list());
+    Outline outline = null;
+    for (int first = 0; first < tokens.size(); first = tokens.skipName(first)) {
+      int name = tokens.skipName(first) - 1;
+      if (!tokens.get(name + 1).is("(") || tokens.isCall(name) || !isWrittenAsCall(name)) {
+        continue;
+      }
+      outline = outline == null ? new Outline(tokens) : outline;
+      // COPY is followed by a table and its columns.
+      if (outline.isTableFunctionAt(first)
+          && !tokens.get(first - 1).is("COPY")
+          && isOurs(first, name)) {
+        marked.set(name, tokens.get(name).as(Token.Kind.SOURCE_NAME));
+      }
+    }
+    return outline == null || marked.equals(tokens.list()) ? tokens : new Tokens(marked);
+  }
+
+  /** A function that is no source is taken too, for a better error than the engine's parser has. */
+  private boolean isWrittenAsCall(int name) {
+    FunctionDefinition function = planner.catalog().find(tokens.get(name).value()).orElse(null);
+    return function != null
+        && (hasSeveralClauses(name)
+            || (function.kinds().contains(FunctionKind.SOURCE)
+                && (tokens.get(name + 2).is(")") || startsClause(name + 2))));
+  }
+
+  private boolean startsClause(int at) {
+    return tokens.get(at).isName() && tokens.get(at + 1).is("(");
+  }
+
+  /** No SQL has two function calls side by side. */
+  private boolean hasSeveralClauses(int name) {
+    int second = tokens.skip(name + 3);
+    return startsClause(name + 2)
+        && startsClause(second)
+        && !CallParser.isOperator(tokens.get(second));
+  }
+
+  private boolean isOurs(int first, int name) {
+    String written = tokens.get(name).folded();
+    if (first < name) {
+      String whole = String.join(".", tokens.nameParts(new Span(first, name + 1)));
+      return whole.equals(ExpressionNames.qualified(written));
+    } else if (hasSeveralClauses(name) || !planner.schemas().hasTableFunction(written)) {
+      return true;
+    }
+    planner
+        .client()
+        .warn(
+            "%s is the engine's own function; call the installed one as %s"
+                .formatted(written, ExpressionNames.qualified(written)));
+    return false;
+  }
+}
