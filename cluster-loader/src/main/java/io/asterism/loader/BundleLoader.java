@@ -1,11 +1,15 @@
 package io.asterism.loader;
 
+import static java.util.Objects.requireNonNull;
+
 import io.asterism.api.FunctionProvider;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Enumeration;
 import java.util.List;
@@ -14,12 +18,13 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one version of one bundle. */
-final class BundleLoader extends URLClassLoader {
+public final class BundleLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
 
   private volatile boolean gaveOutUrls;
+  private volatile @Nullable TemporaryCopy logProvider;
 
   /** The generated provider's jar comes first. */
   BundleLoader(String bundle, List<Path> jars) throws IOException {
@@ -33,6 +38,33 @@ final class BundleLoader extends URLClassLoader {
       urls[i] = URI.create(jars.get(i).toUri().toString().replace("!", "%21")).toURL();
     }
     return urls;
+  }
+
+  /**
+   * Adds SLF4J's provider for {@code java.util.logging}, if the bundle has SLF4J and no provider
+   * that its version would find. The host's SLF4J cannot be shared: it may be another version.
+   */
+  void provideLogging() throws IOException {
+    String jar;
+    if (has("org/slf4j/helpers/LegacyAbstractLogger.class")) {
+      jar = has("META-INF/services/org.slf4j.spi.SLF4JServiceProvider") ? null : "slf4j-2.jar";
+    } else {
+      // The betas of 1.8 fit neither provider.
+      boolean isVersion1 =
+          has("org/slf4j/LoggerFactory.class") && !has("org/slf4j/spi/SLF4JServiceProvider.class");
+      jar = isVersion1 && !has("org/slf4j/impl/StaticLoggerBinder.class") ? "slf4j-1.jar" : null;
+    }
+    if (jar != null) {
+      try (InputStream packed = requireNonNull(BundleLoader.class.getResourceAsStream(jar), jar)) {
+        TemporaryCopy copy = new TemporaryCopy(jar, file -> Files.copy(packed, file));
+        logProvider = copy;
+        addURL(urls(List.of(copy.path()))[0]);
+      }
+    }
+  }
+
+  private boolean has(String resource) {
+    return super.findResource(resource) != null;
   }
 
   /** Loads and links a function's class. None of its code runs. */
@@ -84,10 +116,16 @@ final class BundleLoader extends URLClassLoader {
 
   @Override
   public void close() throws IOException {
-    super.close();
-    if (!gaveOutUrls) {
-      return;
+    TemporaryCopy deleted = logProvider;
+    try (deleted) {
+      super.close();
+      if (gaveOutUrls) {
+        closeCachedJars();
+      }
     }
+  }
+
+  private void closeCachedJars() throws IOException {
     // Opening a resource's URL puts its jar in a cache of the JDK's, which closing a loader misses.
     for (URL jar : getURLs()) {
       for (String variant : List.of("", "#runtime")) {

@@ -9,6 +9,8 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
@@ -34,6 +36,33 @@ public final class Disk {
       content.writeTo(replacement.draft());
       replacement.commit();
     }
+  }
+
+  /** Creates or replaces a text file. Only its owner can read a new one. */
+  public static void replacePrivately(Path target, String text) throws IOException {
+    replace(
+        target,
+        draft -> Files.writeString(Files.createFile(draft, permissions(draft, "rw-------")), text));
+  }
+
+  /** Creates a folder that only its owner can enter, unless it exists. Its parents are ordinary. */
+  public static void createPrivateFolder(Path folder) throws IOException {
+    Path parent = folder.toAbsolutePath().getParent();
+    if (parent != null && !Files.isDirectory(parent)) {
+      Files.createDirectories(parent);
+    }
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder, permissions(folder, "rwx------"));
+    }
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String posix) {
+    // On Windows, a file takes its folder's access list.
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(posix))
+        }
+        : new FileAttribute<?>[0];
   }
 
   static void sync(Path file) throws IOException {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionStore implements Store {
   private final Path home;
   private final StoreFolder folder;
+  private final Lifetime lifetime = new Lifetime(() -> {});
   private @Nullable Generation current;
   private boolean closed;
 
@@ -50,6 +51,11 @@ public final class FunctionStore implements Store {
     } catch (IOException e) {
       throw StoreException.cannot("read the installed functions", e);
     }
+  }
+
+  /** Returns the time until this store is closed. */
+  public Lifetime lifetime() {
+    return lifetime;
   }
 
   @Override
@@ -151,6 +157,7 @@ public final class FunctionStore implements Store {
   @Override
   public synchronized void close() {
     closed = true;
+    lifetime.end();
     replaceCurrent(null);
   }
 

@@ -1,6 +1,7 @@
 package io.asterism.loader;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,9 @@ final class PinnedVersion {
   private final ByteLock pin;
   private final AtomicInteger users = new AtomicInteger(1);
   private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
+  private final Lifetime lifetime = new Lifetime(this::close);
   private @Nullable BundleLoader loader;
+  private @Nullable TemporaryCopy copy;
   private @Nullable Path verifiedOriginal;
 
   PinnedVersion(Index.Entry entry, StoreFolder store) throws IOException {
@@ -48,6 +51,7 @@ final class PinnedVersion {
         jars.add(part.verifiedIn(folder, name));
       }
       loader = new BundleLoader(name, jars);
+      loader.provideLogging();
     }
     return loader;
   }
@@ -59,6 +63,22 @@ final class PinnedVersion {
     return verifiedOriginal;
   }
 
+  /** Functions get a copy, so that none can damage the store. A damaged copy is made again. */
+  synchronized Path copy() throws IOException, StoreException {
+    if (copy == null || !copy.isIntact()) {
+      if (copy != null) {
+        copy.close();
+      }
+      Path original = original();
+      copy = new TemporaryCopy(name, file -> Files.copy(original, file));
+    }
+    return copy.path();
+  }
+
+  Lifetime lifetime() {
+    return lifetime;
+  }
+
   PinnedVersion retain() {
     users.incrementAndGet();
     return this;
@@ -66,15 +86,18 @@ final class PinnedVersion {
 
   void release() {
     if (users.decrementAndGet() == 0) {
-      close();
+      lifetime.end();
     }
   }
 
   private synchronized void close() {
     classes.clear();
     BundleLoader closing = loader;
+    TemporaryCopy deleted = copy;
     loader = null;
+    copy = null;
     try (pin;
+        deleted;
         closing) {
       // The loader's files close before the pin lets anyone delete them.
     } catch (IOException e) {

@@ -62,17 +62,35 @@ public final class Snapshot implements AutoCloseable {
 
   /** Opens the data file with exactly this name. The caller closes the stream. */
   public InputStream openFile(String name) throws StoreException {
+    try {
+      return Files.newInputStream(dataFile(name).original());
+    } catch (IOException e) {
+      throw StoreException.cannot("open installed file " + name, e);
+    }
+  }
+
+  /** Returns a read-only copy of a data file, which lasts for the file's {@link #lifetimeOf}. */
+  public Path copyOfFile(String name) throws StoreException {
+    try {
+      return dataFile(name).copy();
+    } catch (IOException e) {
+      throw StoreException.cannot("copy installed file " + name, e);
+    }
+  }
+
+  private PinnedVersion dataFile(String name) throws StoreException {
     List<String> names = files().stream().map(Installed::name).toList();
     if (!names.contains(name)) {
       throw new StoreException(
           "No file named '%s' is installed.%s"
               .formatted(name, names.isEmpty() ? "" : " There are: " + String.join(", ", names)));
     }
-    try {
-      return Files.newInputStream(original(name));
-    } catch (IOException e) {
-      throw StoreException.cannot("open installed file " + name, e);
-    }
+    return version(name);
+  }
+
+  /** Returns an object that is the same for all snapshots with this version of a bundle or file. */
+  public Optional<Lifetime> lifetimeOf(String entry) {
+    return Optional.ofNullable(open().versionsByName.get(entry)).map(PinnedVersion::lifetime);
   }
 
   /** Returns the bundles and data files, sorted by name. */

@@ -20,6 +20,7 @@ public final class Act {
     this.options = options;
     this.streams = streams;
     settings = options.settings();
+    options.startLog(streams.err());
   }
 
   public static void main(String[] arguments) {
@@ -33,6 +34,8 @@ public final class Act {
   static int run(Streams streams, String... arguments) {
     if (arguments.length > 0 && arguments[0].equals("user")) {
       return UserCommand.run(streams, arguments);
+    } else if (arguments.length > 0 && arguments[0].equals("secret")) {
+      return SecretCommand.run(streams, arguments);
     } else if (arguments.length > 0 && arguments[0].equals("serve")) {
       return ServeCommand.run(streams, arguments);
     }

@@ -8,6 +8,7 @@ import io.asterism.planner.engine.Settings;
 import io.asterism.server.ServerOptions;
 import io.asterism.server.access.Users;
 import java.io.Console;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,7 +41,7 @@ final class Options {
     } else if (has("-p") && !requireNonNull(valueOf("-p")).matches("[1-9]\\d{0,4}")) {
       throw refused("-p takes a port number");
     }
-    for (String option : List.of("--vworkers", "--engine", "--master")) {
+    for (String option : List.of("--vworkers", "--engine", "--master", "--log")) {
       if (isRemote() && has(option)) {
         throw refused(option + " is the server's to choose, so it cannot go with -h, -p, -U or -w");
       }
@@ -53,7 +54,8 @@ final class Options {
         .customSynopsis(
             "act [OPTION]... [-c SQL | -f FILE]...",
             "       act serve --help",
-            "       act user --help")
+            "       act user --help",
+            "       act secret --help")
         .description(
             "Runs SQL-MapReduce: the statements given, in order, or else those on standard input,"
                 + " which on a terminal opens a shell. \\? lists the shell's commands.%n")
@@ -74,6 +76,7 @@ final class Options {
     value(act, "FILE", "trust this PEM certificate for the server, not the JDK's", "--certificate");
     value(act, "NAME", "duckdb, or spark from $SPARK_HOME (duckdb)", "--engine");
     value(act, "URL", "the Spark cluster (that of spark-defaults.conf, else local)", "--master");
+    value(act, "LEVELS", ConsoleLog.HELP, "--log");
     flag(act, "write rows as CSV", "--csv");
     flag(act, "write rows as JSON", "--json");
     flag(act, "write rows without padding", "-A", "--no-align");
@@ -132,6 +135,10 @@ final class Options {
       }
     }
     return Settings.parse(settings);
+  }
+
+  void startLog(PrintStream err) {
+    ConsoleLog.start(commandLine, valueOf("--log"), err);
   }
 
   boolean isRemote() {

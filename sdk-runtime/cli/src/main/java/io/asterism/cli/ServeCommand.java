@@ -3,6 +3,7 @@ package io.asterism.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.error.QueryException;
+import io.asterism.exec.environment.FunctionLog;
 import io.asterism.planner.engine.Settings;
 import io.asterism.server.Server;
 import io.asterism.server.ServerOptions;
@@ -137,6 +138,9 @@ final class ServeCommand {
       description = "cancels a statement (3600)")
   private long statementSeconds = SqlLimits.DEFAULT.statement().toSeconds();
 
+  @Option(names = "--log", paramLabel = "LEVELS", description = ConsoleLog.HELP)
+  private @Nullable String logLevels;
+
   @Option(
       names = {"-?", "--help"},
       description = "show this help")
@@ -152,6 +156,7 @@ final class ServeCommand {
     ServerOptions options;
     try {
       options = command.parse(Arrays.copyOfRange(arguments, 1, arguments.length));
+      ConsoleLog.start(command.commandLine, command.logLevels, streams.err());
     } catch (CommandLine.ParameterException | QueryException e) {
       streams.err().println("act: " + e.getMessage() + "\nact serve --help lists the options.");
       return Exit.BAD_OPTIONS;
@@ -170,6 +175,7 @@ final class ServeCommand {
   }
 
   private static int serve(ServerOptions options, PrintStream out) throws IOException {
+    FunctionLog.attach();
     // Left to the JVM, a signal would end it with a status that supervisors take for a failure.
     Semaphore signalled = new Semaphore(0);
     List.of("TERM", "INT", "HUP").forEach(name -> Signals.register(name, signalled::release));

@@ -2,11 +2,13 @@ package io.asterism.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.Arrays;
 
 /**
  * The standard streams.
@@ -32,6 +34,24 @@ record Streams(InputStream in, OutputStream out, PrintStream err, String termina
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private static boolean hasConsole() {
     return System.console() != null;
+  }
+
+  /** Asks twice on the terminal for a text that is not shown as it is typed. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
+  static String askUnseen(String prompt) {
+    Console console = System.console();
+    if (console == null) {
+      throw new Failure("nothing can be typed unseen while the output is redirected.");
+    }
+    char[] first = console.readPassword("%s: ", prompt);
+    if (first == null || !Arrays.equals(first, console.readPassword("The same again: "))) {
+      throw new Failure("the two entries differ.");
+    }
+    return new String(first);
+  }
+
+  boolean inIsTerminal() {
+    return terminals.startsWith("0");
   }
 
   boolean isInteractive() {

@@ -8,7 +8,6 @@ import io.asterism.server.access.Right;
 import io.asterism.server.access.User;
 import io.asterism.server.access.Users;
 import java.io.BufferedReader;
-import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
@@ -133,8 +132,8 @@ final class UserCommand {
   }
 
   private String readPassword() {
-    if (streams.terminals().startsWith("0")) {
-      return askForPassword();
+    if (streams.inIsTerminal()) {
+      return Streams.askUnseen("Password for " + name());
     }
     try {
       String line = new BufferedReader(new InputStreamReader(streams.in(), UTF_8)).readLine();
@@ -145,19 +144,6 @@ final class UserCommand {
     } catch (IOException e) {
       throw Failure.of("cannot read the password: ", e);
     }
-  }
-
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
-  private String askForPassword() {
-    Console console = System.console();
-    if (console == null) {
-      throw new Failure("a password cannot be typed unseen while the output is redirected.");
-    }
-    char[] first = console.readPassword("Password for %s: ", name());
-    if (first == null || !Arrays.equals(first, console.readPassword("The same again: "))) {
-      throw new Failure("the two passwords differ.");
-    }
-    return new String(first);
   }
 
   private void show(User user) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.asterism.error.QueryException;
 import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.Functions;
 import io.asterism.planner.engine.Settings;
 import io.asterism.session.Session;
 import java.net.URLDecoder;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url without any password
  */
-record ConnectionOptions(String url, Settings settings, List<Class<?>> functions) {
+record ConnectionOptions(
+    String url, Settings settings, List<Class<?>> functions, Map<String, String> secrets) {
   static final String PREFIX = "jdbc:asterism:";
+  private static final String SECRET = "secret.";
   private static final String FUNCTIONS = "functions";
   static final List<String> NAMES =
       Stream.concat(Settings.NAMES.stream(), Stream.of(FUNCTIONS)).toList();
@@ -41,10 +44,18 @@ record ConnectionOptions(String url, Settings settings, List<Class<?>> functions
           .forEach(name -> given.put(name, properties.getProperty(name)));
       properties.forEach((name, value) -> given.put(name.toString(), value.toString()));
     }
+    Map<String, String> secrets = new HashMap<>();
+    for (String name : List.copyOf(given.keySet())) {
+      if (name.startsWith(SECRET)) {
+        secrets.put(name.substring(SECRET.length()), given.remove(name));
+      }
+    }
     String[] parts = url.substring(PREFIX.length()).split("\\?", 2);
     for (String pair : parts.length > 1 ? parts[1].split("&", -1) : new String[0]) {
       int equals = pair.indexOf('=');
-      if (equals >= 0) {
+      if (pair.startsWith(SECRET)) {
+        throw invalid("tools show and log a URL, so give a secret as a property of the connection");
+      } else if (equals >= 0) {
         given.put(pair.substring(0, equals), decode(pair.substring(equals + 1)));
       } else if (!pair.isEmpty()) {
         throw invalid("a setting in the URL is written name=value, not " + pair);
@@ -66,7 +77,15 @@ record ConnectionOptions(String url, Settings settings, List<Class<?>> functions
             .<Class<?>>map(ConnectionOptions::load)
             .toList();
     return new ConnectionOptions(
-        url.replaceAll("(?<=[?&]password=)[^&]*", ""), Settings.parse(given), functions);
+        url.replaceAll("(?<=[?&]password=)[^&]*", ""), Settings.parse(given), functions, secrets);
+  }
+
+  /** Returns the functions of the home, with the classes and secrets that the options add. */
+  Functions openFunctions() {
+    Functions all = new Functions(settings.home());
+    functions.forEach(all::register);
+    secrets.forEach(all::setSecret);
+    return all;
   }
 
   private static String decode(String value) {

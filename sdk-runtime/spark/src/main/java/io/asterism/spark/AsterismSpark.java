@@ -67,6 +67,12 @@ public final class AsterismSpark {
     return this;
   }
 
+  /** Gives functions a secret, in place of any that the home has of its name. */
+  public AsterismSpark secret(String name, String value) {
+    functions.setSecret(name, value);
+    return this;
+  }
+
   /**
    * Plans a query, or runs any other statement. The result keeps the versions of the functions that
    * are installed now, whenever its actions run. Warnings go to the log.

@@ -1,11 +1,14 @@
 package io.asterism.exec.catalog;
 
+import io.asterism.exec.environment.BundleEnvironment;
+import io.asterism.exec.environment.FunctionLog;
+import io.asterism.exec.environment.SecretSource;
+import io.asterism.exec.environment.StatementEnvironment;
 import io.asterism.loader.Installed;
 import io.asterism.loader.InstalledFunction;
 import io.asterism.loader.Snapshot;
 import io.asterism.loader.SqlNames;
 import io.asterism.loader.StoreException;
-import java.io.InputStream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionCatalog implements AutoCloseable {
   private final Map<String, FunctionDefinition> byKey = new TreeMap<>();
   private final Snapshot installed;
+  private final StatementEnvironment environment;
   private volatile @Nullable Attachment attachment;
 
   /** What an engine makes of a statement's functions. It is closed before they are released. */
@@ -30,7 +34,9 @@ public final class FunctionCatalog implements AutoCloseable {
   FunctionCatalog(
       Collection<FunctionDefinition> builtIn,
       Snapshot installed,
-      Collection<FunctionDefinition> registered) {
+      Collection<FunctionDefinition> registered,
+      StatementEnvironment environment) {
+    this.environment = environment;
     this.installed = installed;
     builtIn.forEach(this::add);
     installed.functions().forEach(function -> add(define(function)));
@@ -51,6 +57,7 @@ public final class FunctionCatalog implements AutoCloseable {
         function.shortDescription(),
         () -> {
           try {
+            FunctionLog.attach();
             return installed.load(function);
           } catch (StoreException e) {
             throw Functions.failure(e);
@@ -78,9 +85,21 @@ public final class FunctionCatalog implements AutoCloseable {
     return installed.files();
   }
 
-  /** Opens an installed data file. The caller closes it. */
-  public InputStream openFile(String name) throws StoreException {
-    return installed.openFile(name);
+  /** Says whether a function comes from a bundle, rather than from the class path. */
+  public boolean isInstalled(FunctionDefinition function) {
+    return installed
+        .function(function.name())
+        .filter(found -> found.bundle().equals(function.bundle()))
+        .isPresent();
+  }
+
+  /** Returns the files, secrets and shared values as a function sees them in this statement. */
+  public BundleEnvironment environmentOf(FunctionDefinition function) {
+    return environment.of(function.bundle(), isInstalled(function));
+  }
+
+  public SecretSource secrets() {
+    return environment.secrets();
   }
 
   public void attach(Attachment own) {
@@ -93,7 +112,8 @@ public final class FunctionCatalog implements AutoCloseable {
 
   @Override
   public void close() {
-    try (installed) {
+    try (installed;
+        environment) {
       if (attachment != null) {
         attachment.close();
       }

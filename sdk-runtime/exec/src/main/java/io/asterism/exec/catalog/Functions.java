@@ -5,13 +5,18 @@ import static java.util.stream.Collectors.toSet;
 import io.asterism.api.FunctionProvider;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.environment.SecretFolder;
+import io.asterism.exec.environment.SecretSource;
+import io.asterism.exec.environment.StatementEnvironment;
 import io.asterism.loader.FunctionStore;
+import io.asterism.loader.Snapshot;
 import io.asterism.loader.SqlNames;
 import io.asterism.loader.StoreException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,10 +31,13 @@ public final class Functions {
 
   private final List<FunctionDefinition> builtIn = new ArrayList<>();
   private final Map<String, FunctionDefinition> registered = new ConcurrentHashMap<>();
+  private final Map<String, String> givenSecrets = new ConcurrentHashMap<>();
+  private final SecretFolder storedSecrets;
   private final FunctionStore store;
 
   public Functions(Path home) {
     store = STORES.computeIfAbsent(home.toAbsolutePath().normalize(), FunctionStore::new);
+    storedSecrets = new SecretFolder(home);
     for (FunctionProvider provider : ServiceLoader.load(FunctionProvider.class)) {
       provider
           .getFunctions()
@@ -49,6 +57,11 @@ public final class Functions {
     registered.put(SqlNames.key(function.name()), function);
   }
 
+  /** Gives these sessions a secret, in place of any that the home has of its name. */
+  public void setSecret(String name, String value) {
+    givenSecrets.put(SecretFolder.checkName(name), SecretFolder.checkValue(name, value));
+  }
+
   /** Returns the {@linkplain SqlNames#key keys} of the built-in functions' names. */
   public Set<String> builtInKeys() {
     return builtIn.stream().map(function -> SqlNames.key(function.name())).collect(toSet());
@@ -61,8 +74,19 @@ public final class Functions {
 
   /** Returns the functions as they are now. The caller closes it. */
   public FunctionCatalog snapshot() {
+    return snapshot(
+        name -> Optional.ofNullable(givenSecrets.get(name)).or(() -> storedSecrets.find(name)));
+  }
+
+  /** As {@link #snapshot()}, with secrets from elsewhere. */
+  public FunctionCatalog snapshot(SecretSource secrets) {
     try {
-      return new FunctionCatalog(builtIn, store.snapshot(), registered.values());
+      Snapshot installed = store.snapshot();
+      return new FunctionCatalog(
+          builtIn,
+          installed,
+          registered.values(),
+          new StatementEnvironment(installed, store.lifetime(), secrets));
     } catch (StoreException e) {
       throw failure(e);
     }

@@ -8,6 +8,7 @@ import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.environment.Redaction;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -145,7 +146,14 @@ public record CallSite(
    */
   public QueryException failure(Throwable thrown, String where) {
     if (thrown instanceof QueryException ours) {
-      return ours;
+      return Redaction.holdsSecret(ours)
+          ? new QueryException(
+                  ours.state(),
+                  Redaction.of(ours.getMessage()),
+                  ours.position(),
+                  Redaction.of(ours))
+              .blaming(ours.function())
+          : ours;
     }
     SqlState state =
         thrown instanceof IllegalUsageException
@@ -154,7 +162,8 @@ public record CallSite(
                 ? SqlState.OUT_OF_MEMORY
                 : SqlState.FUNCTION_FAILED;
     int at = thrown instanceof UsageError usage ? usage.position() : position;
-    return new QueryException(state, function.name() + where + ": " + problem(thrown), at, thrown)
+    return new QueryException(
+            state, function.name() + where + ": " + problem(thrown), at, Redaction.of(thrown))
         .blaming(function.name());
   }
 
@@ -162,10 +171,10 @@ public record CallSite(
     return error(SqlState.OUT_OF_MEMORY, "the Java heap is full", position);
   }
 
-  /** Says what went wrong, without naming the function. */
+  /** Says what went wrong, without naming the function or showing a secret. */
   public String problem(Throwable thrown) {
     try {
-      return describe(thrown);
+      return Redaction.of(describe(thrown));
     } catch (RuntimeException | StackOverflowError e) {
       return thrown.getClass().getName() + ", whose message cannot be read";
     }

@@ -3,6 +3,7 @@ package io.asterism.exec.contract;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.error.SqlState;
+import io.asterism.exec.environment.FunctionLog;
 import java.lang.reflect.InvocationTargetException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
   static <C extends OpenContract> FunctionInstance<C> create(C contract) {
     CallSite site = contract.site;
     Thread.currentThread().setContextClassLoader(site.function().type().getClassLoader());
+    FunctionLog.enter(site.function().bundle(), site.function().name());
     Object function;
     try {
       function = contract.construct();
@@ -66,6 +68,7 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
   /** Makes the function's class loader the context loader again, on a thread that runs several. */
   public void enter() {
     Thread.currentThread().setContextClassLoader(loader);
+    FunctionLog.enter(contract.site.function().bundle(), contract.site.function().name());
   }
 
   @Override

@@ -3,9 +3,16 @@ package io.asterism.exec.contract;
 import io.asterism.api.FunctionContract;
 import io.asterism.api.IllegalUsageException;
 import io.asterism.api.InputInfo;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.environment.BundleEnvironment;
+import io.asterism.exec.environment.Redaction;
 import io.asterism.loader.StoreException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the contracts of calls and of aggregates share. One belongs to one instance of a function.
@@ -14,6 +21,7 @@ public abstract class OpenContract implements FunctionContract {
   final CallSite site;
   private final boolean executing;
   private boolean completed;
+  private volatile @Nullable BundleEnvironment environment;
 
   OpenContract(CallSite site, boolean executing) {
     this.site = site;
@@ -67,14 +75,63 @@ public abstract class OpenContract implements FunctionContract {
   @Override
   public final InputStream openInstalledFile(String name) {
     try {
-      return site.catalog().openFile(name);
+      return environment().openFile(name);
     } catch (StoreException e) {
       throw new IllegalUsageException(String.valueOf(e.getMessage()), e);
     }
   }
 
   @Override
+  public final Path getInstalledFile(String name) {
+    try {
+      return environment().copyOfFile(name);
+    } catch (StoreException e) {
+      throw new IllegalUsageException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  @Override
+  public final String getSecret(String name) {
+    Optional<String> value;
+    try {
+      value = environment().findSecret(name);
+    } catch (QueryException e) {
+      throw site.error(e.state(), e.getMessage(), site.position());
+    }
+    return value.orElseThrow(
+        () ->
+            new IllegalUsageException(
+                "the secret %s is not set. Set it with: act secret set %<s. A JDBC program can give the property secret.%<s instead."
+                    .formatted(name)));
+  }
+
+  @Override
+  public final <T> T shareInBundle(String key, Class<T> type, Callable<? extends T> builder) {
+    try {
+      return environment().share(key, type, builder);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw site.error(SqlState.CANCELLED, "interrupted while waiting for " + key, site.position());
+    } catch (Exception e) {
+      Misuse failure = new Misuse("cannot build " + key + ": " + e);
+      failure.initCause(e);
+      throw failure;
+    }
+  }
+
+  private BundleEnvironment environment() {
+    BundleEnvironment known = environment;
+    if (known == null) {
+      known = site.catalog().environmentOf(site.function());
+      environment = known;
+    }
+    return known;
+  }
+
+  @Override
   public final void warn(String message) {
-    site.warnings().accept(message);
+    site.warnings().accept(Redaction.of(String.valueOf(message)));
   }
 }

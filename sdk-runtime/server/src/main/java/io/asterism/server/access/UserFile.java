@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SortedMap;
@@ -100,8 +98,7 @@ final class UserFile {
   void change(Consumer<SortedMap<String, User>> edit) {
     Path folder = home.resolve("server");
     try {
-      Files.createDirectories(home);
-      Files.createDirectories(folder, permissions("rwx------"));
+      Disk.createPrivateFolder(folder);
       try (ByteLock unused = ByteLock.await(folder.resolve("lock"), 0, false)) {
         Contents before = read();
         SortedMap<String, User> users = new TreeMap<>(before.users());
@@ -123,17 +120,6 @@ final class UserFile {
               String.join(" ", user.name(), user.verifier().text(), Right.labels(user.rights())))
           .append('\n');
     }
-    Disk.replace(
-        file,
-        partial -> Files.writeString(Files.createFile(partial, permissions("rw-------")), text));
-  }
-
-  private FileAttribute<?>[] permissions(String posix) {
-    // On Windows, a file takes its folder's access list.
-    return file.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(posix))
-        }
-        : new FileAttribute<?>[0];
+    Disk.replacePrivately(file, text.toString());
   }
 }

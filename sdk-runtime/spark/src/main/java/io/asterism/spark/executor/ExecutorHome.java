@@ -42,7 +42,7 @@ public final class ExecutorHome {
         Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
         onClassPath.addAll(FunctionDefinition.allOf(type, "class path"));
       }
-      FunctionCatalog catalog = functions.snapshot();
+      FunctionCatalog catalog = functions.snapshot(shipment.secrets());
       onClassPath.forEach(catalog::add);
       return catalog;
     } catch (ClassNotFoundException e) {

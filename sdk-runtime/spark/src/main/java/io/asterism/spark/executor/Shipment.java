@@ -13,9 +13,14 @@ import org.apache.spark.broadcast.Broadcast;
  * @param digests of everything in that store, by name
  * @param parcels the bundles that the call needs, and all the data files
  * @param classNames the functions that are on the class path
+ * @param secrets holds no value, but fetches each one that a function asks for
  */
 public record Shipment(
-    String home, Map<String, String> digests, List<Parcel> parcels, List<String> classNames)
+    String home,
+    Map<String, String> digests,
+    List<Parcel> parcels,
+    List<String> classNames,
+    DriverSecrets secrets)
     implements Serializable {
 
   /** An installed file, in pieces that an executor fetches only if it lacks the digest. */

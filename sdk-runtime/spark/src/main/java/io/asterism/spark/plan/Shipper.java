@@ -10,6 +10,7 @@ import io.asterism.loader.Installed;
 import io.asterism.loader.Snapshot;
 import io.asterism.loader.StoreException;
 import io.asterism.planner.plan.CallPlan;
+import io.asterism.spark.executor.DriverSecrets;
 import io.asterism.spark.executor.Shipment;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,10 +53,7 @@ final class Shipper {
       if (function.factory() != null) {
         throw site.error(
             SqlState.NOT_SUPPORTED, "a lambda runs only on the embedded engine", site.position());
-      } else if (store
-          .function(function.name())
-          .filter(f -> f.bundle().equals(function.bundle()))
-          .isPresent()) {
+      } else if (site.catalog().isInstalled(function)) {
         bundles.add(function.bundle());
       } else {
         classNames.add(function.type().getName());
@@ -73,7 +71,8 @@ final class Shipper {
             .map(entry -> sent.computeIfAbsent(entry.name(), unused -> wrap(entry, store, spark)))
             .toList();
     String id = UUID.nameUUIDFromBytes(home.toString().getBytes(UTF_8)).toString();
-    return new Shipment(id, digests, parcels, classNames);
+    return new Shipment(
+        id, digests, parcels, classNames, new DriverSecrets(site.catalog().secrets()));
   }
 
   private static Shipment.Parcel wrap(Installed entry, Snapshot store, JavaSparkContext spark) {

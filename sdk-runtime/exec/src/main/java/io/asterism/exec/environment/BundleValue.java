@@ -1,0 +1,192 @@
+package io.asterism.exec.environment;
+
+import io.asterism.loader.Lifetime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that a bundle keeps between statements. It counts its users: the statements that have it,
+ * the values that may have been built on it, and the table of current values. The last closes it.
+ */
+final class BundleValue {
+  /** How long a statement or an install waits for a value to close. It then closes unwatched. */
+  private static final long CLOSING_MILLIS = 1000;
+
+  /** Guards both tables. */
+  private static final Object LOCK = new Object();
+
+  private static final Map<Key, BundleValue> CURRENT = new HashMap<>();
+  private static final Map<Key, Thread> BUILDERS = new HashMap<>();
+  private static final AtomicBoolean CLOSES_AT_EXIT = new AtomicBoolean();
+
+  /**
+   * What a value is found by.
+   *
+   * @param owner the bundle's version, or the store for functions that are not installed
+   */
+  record Key(Lifetime owner, String bundle, String name, Class<?> type) {}
+
+  private final Key key;
+  private final Object value;
+  private final Ingredients ingredients = new Ingredients();
+  private final List<BundleValue> foundations;
+  private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+  private final List<Lifetime> lifetimes = new ArrayList<>();
+  private final Runnable retirement = this::retire;
+  private final AtomicInteger users = new AtomicInteger(1);
+
+  /**
+   * Takes a new value, whose first user is the caller.
+   *
+   * @param foundations the values that it may refer to, which have been retained for it
+   */
+  BundleValue(Key key, Object value, Ingredients read, List<BundleValue> foundations) {
+    this.key = key;
+    this.value = value;
+    this.foundations = foundations;
+    ingredients.addAll(read);
+  }
+
+  /** Returns the current value if it fits, and otherwise builds one. The caller releases it. */
+  static BundleValue obtain(Key key, Predicate<Ingredients> fits, Callable<BundleValue> builder)
+      throws Exception {
+    BundleValue known = awaitTurn(key);
+    try {
+      if (known != null) {
+        boolean kept = false;
+        try {
+          kept = fits.test(known.ingredients);
+          if (kept) {
+            return known;
+          }
+          known.retire();
+        } finally {
+          if (!kept) {
+            known.release();
+          }
+        }
+      }
+      BundleValue built = builder.call();
+      built.publish();
+      return built;
+    } finally {
+      synchronized (LOCK) {
+        BUILDERS.remove(key);
+        LOCK.notifyAll();
+      }
+    }
+  }
+
+  /** Makes this thread the only one that may replace a value, and retains the current one. */
+  private static @Nullable BundleValue awaitTurn(Key key) throws InterruptedException {
+    synchronized (LOCK) {
+      if (Thread.currentThread().equals(BUILDERS.get(key))) {
+        throw new IllegalStateException("the builder of " + key.name() + " asks for it again");
+      }
+      while (BUILDERS.putIfAbsent(key, Thread.currentThread()) != null) {
+        LOCK.wait();
+      }
+      BundleValue known = CURRENT.get(key);
+      return known == null ? null : known.retain();
+    }
+  }
+
+  private void publish() {
+    lifetimes.add(key.owner());
+    lifetimes.addAll(ingredients.versions());
+    synchronized (LOCK) {
+      // A builder that ignores a cancel can outlast its statement, and then even its bundle.
+      if (lifetimes.stream().allMatch(lifetime -> lifetime.join(retirement))) {
+        CURRENT.put(key, retain());
+      }
+    }
+  }
+
+  Object value() {
+    return value;
+  }
+
+  Ingredients ingredients() {
+    return ingredients;
+  }
+
+  BundleValue retain() {
+    users.incrementAndGet();
+    return this;
+  }
+
+  /** Keeps the value from later statements. */
+  private void retire() {
+    boolean wasCurrent;
+    synchronized (LOCK) {
+      wasCurrent = CURRENT.remove(key, this);
+    }
+    if (wasCurrent) {
+      release();
+    }
+  }
+
+  /** Closing has its own thread, since it may hang or leave a ThreadLocal that pins the bundle. */
+  void release() {
+    if (users.decrementAndGet() > 0) {
+      return;
+    }
+    Thread closing = new Thread(this::close, "asterism-" + key.bundle() + "-closing");
+    closing.setDaemon(true);
+    closing.setContextClassLoader(loader);
+    closing.start();
+    try {
+      closing.join(CLOSING_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void close() {
+    try {
+      if (value instanceof AutoCloseable closeable) {
+        closeable.close();
+      }
+    } catch (Throwable thrown) {
+      System.getLogger(BundleValue.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              "[" + key.bundle() + "] cannot close " + key.name(),
+              thrown);
+    } finally {
+      foundations.forEach(BundleValue::release);
+      lifetimes.forEach(lifetime -> lifetime.leave(retirement));
+    }
+  }
+
+  /**
+   * Has the values closed when the JVM ends. No bundle's code may be on the caller's stack, because
+   * a new thread remembers the classes that made it.
+   */
+  static void closeAtExit() {
+    if (!CLOSES_AT_EXIT.getAndSet(true)) {
+      Thread hook = new Thread(BundleValue::retireAll, "asterism-closing");
+      hook.setContextClassLoader(null);
+      try {
+        Runtime.getRuntime().addShutdownHook(hook);
+      } catch (IllegalStateException alreadyEnding) {
+        retireAll();
+      }
+    }
+  }
+
+  private static void retireAll() {
+    List<BundleValue> all;
+    synchronized (LOCK) {
+      all = List.copyOf(CURRENT.values());
+    }
+    all.forEach(BundleValue::retire);
+  }
+}

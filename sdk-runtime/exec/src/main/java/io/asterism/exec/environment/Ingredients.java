@@ -1,0 +1,39 @@
+package io.asterism.exec.environment;
+
+import io.asterism.loader.Lifetime;
+import io.asterism.loader.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The installed files and the secrets that were asked for, by name. Absent ones count too. */
+final class Ingredients {
+  private final Map<String, Optional<Lifetime>> files = new ConcurrentHashMap<>();
+  private final Map<String, Optional<String>> secrets = new ConcurrentHashMap<>();
+
+  void addFile(String name, Optional<Lifetime> version) {
+    files.putIfAbsent(name, version);
+  }
+
+  void addSecret(String name, Optional<String> value) {
+    secrets.putIfAbsent(name, value);
+  }
+
+  void addAll(Ingredients others) {
+    files.putAll(others.files);
+    secrets.putAll(others.secrets);
+  }
+
+  List<Lifetime> versions() {
+    return files.values().stream().flatMap(Optional::stream).toList();
+  }
+
+  /** Says whether a statement that asked for them all would get the same. */
+  boolean areSameIn(Snapshot installed, SecretSource source) {
+    return files.entrySet().stream()
+            .allMatch(file -> installed.lifetimeOf(file.getKey()).equals(file.getValue()))
+        && secrets.entrySet().stream()
+            .allMatch(secret -> source.find(secret.getKey()).equals(secret.getValue()));
+  }
+}
