@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,6 +50,7 @@ public final class Scope {
   private final List<Function<List<Expression>, Expression>> functions = new ArrayList<>();
   private final Map<Query.Hole, Query> holes = new HashMap<>();
   private final List<QueryExecution> inner = new CopyOnWriteArrayList<>();
+  private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
   private volatile boolean timesKeys;
   private volatile boolean ended;
 
@@ -73,6 +76,23 @@ public final class Scope {
   public void end() {
     ended = true;
     inner.clear();
+  }
+
+  /**
+   * Has something that a call holds on the cluster freed by {@link #release}. What a program's
+   * Dataset holds is freed only when Spark collects it, since the Dataset may run again.
+   */
+  void onRelease(Runnable release) {
+    if (!ended) {
+      releases.add(release);
+    }
+  }
+
+  /** Says that no more of the statement's rows will be read. */
+  public void release() {
+    for (Runnable next = releases.poll(); next != null; next = releases.poll()) {
+      next.run();
+    }
   }
 
   boolean hasEnded() {
