@@ -3,6 +3,7 @@ package io.asterism.api;
 import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
+import java.lang.reflect.AnnotatedType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,6 +27,7 @@ public final class SqlType implements Serializable {
 
   private static final long serialVersionUID = 1L;
   private static final int MICROSECOND_DIGITS = 6;
+  private static final int LONGEST_FIXED_ARRAY = 100_000;
 
   /** How a function reads and writes the values of a type. */
   public enum Kind {
@@ -89,6 +91,31 @@ public final class SqlType implements Serializable {
     return new SqlType(kind, name, 0, scale, List.of(), "");
   }
 
+  /**
+   * Returns the SQL type of a Java class. A record is a struct, whose fields have the names of its
+   * components in snake case.
+   *
+   * <pre>{@code
+   * record Stop(String stationName, List<LocalTime> departures) {}
+   *
+   * SqlType.of(float[].class)  // FLOAT[]
+   * SqlType.of(Stop.class)     // STRUCT("station_name" VARCHAR, "departures" TIME[])
+   * }</pre>
+   *
+   * @throws IllegalArgumentException if it has none; the message says what to use instead
+   */
+  public static SqlType of(Class<?> javaType) {
+    return new JavaTypes().of(javaType);
+  }
+
+  /**
+   * As {@link #of(Class)}, for a type as it is declared: with its type arguments, such as {@code
+   * Map<String, Long>}, and any {@link Decimal}.
+   */
+  public static SqlType of(AnnotatedType javaType) {
+    return new JavaTypes().of(javaType);
+  }
+
   public static SqlType bool() {
     return simple(Kind.BOOLEAN, "BOOLEAN", 0);
   }
@@ -131,6 +158,11 @@ public final class SqlType implements Serializable {
     return simple(Kind.VARCHAR, "VARCHAR", 0);
   }
 
+  /** Returns text that must be one JSON value. Its kind is {@code VARCHAR}. */
+  public static SqlType json() {
+    return simple(Kind.VARCHAR, "JSON", 0);
+  }
+
   public static SqlType bytea() {
     return simple(Kind.BYTEA, "BLOB", 0);
   }
@@ -165,6 +197,26 @@ public final class SqlType implements Serializable {
   public static SqlType array(SqlType element) {
     List<ColumnDefinition> only = List.of(new ColumnDefinition("element", element));
     return new SqlType(Kind.ARRAY, element.name + "[]", 0, 0, only, "");
+  }
+
+  /** Returns an array of exactly {@code size} elements, such as {@code FLOAT[384]}. */
+  public static SqlType array(SqlType element, int size) {
+    String name = element.name + "[" + size + "]";
+    if (size < 1 || size > LONGEST_FIXED_ARRAY) {
+      throw new IllegalArgumentException(
+          name + " is not a type: the size is from 1 to " + LONGEST_FIXED_ARRAY);
+    }
+    return array(element).asEngineType(name, 0);
+  }
+
+  /**
+   * Returns a map, whose keys are distinct and not NULL. Its kind is {@code ARRAY}, and its
+   * elements are structs with the fields {@code key} and {@code value}.
+   */
+  public static SqlType map(SqlType key, SqlType value) {
+    List<ColumnDefinition> entry =
+        List.of(new ColumnDefinition("key", key), new ColumnDefinition("value", value));
+    return array(struct(entry)).asEngineType("MAP(" + key.name + ", " + value.name + ")", 0);
   }
 
   /** Returns a value made of named fields. */
@@ -218,6 +270,13 @@ public final class SqlType implements Serializable {
       throw new IllegalStateException(name + " is not an array");
     }
     return fields.get(0).type();
+  }
+
+  /** Returns the size of a fixed-size array, or 0 for any other type. */
+  public int getArraySize() {
+    return kind == Kind.ARRAY && name.endsWith("]") && !name.endsWith("[]")
+        ? Integer.parseInt(name, name.lastIndexOf('[') + 1, name.length() - 1, 10)
+        : 0;
   }
 
   /** Returns the fields of a struct, the one element of an array, and nothing for other kinds. */

@@ -81,6 +81,10 @@ public final class Column {
     return children[index];
   }
 
+  Column[] children() {
+    return children;
+  }
+
   public int childCount() {
     return children.length;
   }

@@ -1,10 +1,14 @@
 package io.asterism.data;
 
+import io.asterism.api.Interval;
 import io.asterism.api.SqlType.Kind;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 
@@ -49,6 +53,39 @@ public final class Times {
       return instant.equals(Instant.MAX) ? LocalDateTime.MAX : LocalDateTime.MIN;
     }
     return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+  }
+
+  static OffsetDateTime getOffsetDateTime(Column column, int row) {
+    Instant instant = getInstant(column, row);
+    if (instant.equals(Instant.MAX) || instant.equals(Instant.MIN)) {
+      return instant.equals(Instant.MAX) ? OffsetDateTime.MAX : OffsetDateTime.MIN;
+    }
+    return instant.atOffset(ZoneOffset.UTC);
+  }
+
+  static Interval getInterval(Column column, int row) {
+    long low = column.longs()[2 * row];
+    return new Interval((int) low, (int) (low >> 32), column.longs()[2 * row + 1]);
+  }
+
+  /** Reads an interval, counting a day as 24 hours. */
+  static Duration getDuration(Column column, int row) {
+    Interval interval = getInterval(column, row);
+    if (interval.months() != 0) {
+      throw new ValueException("has months, which a Duration cannot hold; use Period or Interval");
+    }
+    return Duration.ofDays(interval.days())
+        .plusSeconds(interval.micros() / 1_000_000)
+        .plusNanos(interval.micros() % 1_000_000 * 1000);
+  }
+
+  static Period getPeriod(Column column, int row) {
+    Interval interval = getInterval(column, row);
+    if (interval.micros() != 0) {
+      throw new ValueException(
+          "has hours, minutes or seconds, which a Period cannot hold; use Duration or Interval");
+    }
+    return Period.of(0, interval.months(), interval.days()).normalized();
   }
 
   public static long getEpochMicros(Column column, int row) {
@@ -126,6 +163,31 @@ public final class Times {
     }
   }
 
+  static void appendOffsetDateTime(Column column, OffsetDateTime time) {
+    appendInstant(
+        column,
+        time.equals(OffsetDateTime.MAX)
+            ? Instant.MAX
+            : time.equals(OffsetDateTime.MIN) ? Instant.MIN : time.toInstant());
+  }
+
+  static void appendInterval(Column column, long months, int days, long micros) {
+    if (column.kind() != Kind.INTERVAL) {
+      throw new ValueException("is an interval");
+    } else if (months != (int) months) {
+      throw new ValueException("is out of range");
+    }
+    column.appendWide(Integer.toUnsignedLong((int) months) | ((long) days << 32), micros);
+  }
+
+  /** Appends an interval without days, since a day of the calendar is not always 24 hours. */
+  static void appendDuration(Column column, Duration duration) {
+    if (duration.getNano() % 1000 != 0) {
+      throw new ValueException("has more than 6 digits of a second; truncate it first");
+    }
+    appendInterval(column, 0, 0, ticks(duration.getSeconds(), duration.getNano(), 1_000_000));
+  }
+
   public static void appendEpochMicros(Column column, long micros) {
     Kind kind = column.kind();
     if (kind != Kind.TIMESTAMP && kind != Kind.TIMESTAMPTZ && kind != Kind.TIME) {
@@ -147,7 +209,10 @@ public final class Times {
     if (nanos % step != 0) {
       throw new ValueException("has more than " + scale + " digits of a second; truncate it first");
     }
-    long perSecond = ticksPerSecond(column);
+    column.appendLong(ticks(seconds, nanos, ticksPerSecond(column)));
+  }
+
+  private static long ticks(long seconds, int nanos, long perSecond) {
     long fraction = nanos / (NANOS_PER_SECOND / perSecond);
     // Counting from the nearer whole second keeps the extremes of the range from overflowing.
     long ticks =
@@ -157,7 +222,7 @@ public final class Times {
     if ((ticks < 0) != (seconds < 0) || ticks == INFINITE || ticks <= -INFINITE) {
       throw new ValueException("is out of range");
     }
-    column.appendLong(ticks);
+    return ticks;
   }
 
   private static boolean inNanos(Column column) {

@@ -10,4 +10,9 @@ public final class ValueException extends RuntimeException {
   public ValueException(String problem) {
     super(problem);
   }
+
+  /** Returns the same problem as one of the value around it, of which this is such a part. */
+  ValueException in(String part) {
+    return new ValueException("has " + part + " that " + getMessage());
+  }
 }

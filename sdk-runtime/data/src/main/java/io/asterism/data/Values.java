@@ -43,6 +43,9 @@ public final class Values {
           SqlType.interval(),
           SqlType.uuid());
 
+  /** The type of a bare NULL, which takes on any other type. Its columns are those of integers. */
+  public static final SqlType UNTYPED_NULL = SqlType.integer().asEngineType("\"NULL\"", 0);
+
   private Values() {}
 
   /** Returns a value as its kind's Java class, or null. */
@@ -67,8 +70,7 @@ public final class Values {
       case TIME -> Times.getTime(column, row);
       case TIMESTAMP -> Times.getTimestamp(column, row);
       case TIMESTAMPTZ -> Times.getInstant(column, row);
-      case INTERVAL ->
-          new Interval((int) longs[2 * row], (int) (longs[2 * row] >> 32), longs[2 * row + 1]);
+      case INTERVAL -> Times.getInterval(column, row);
       case UUID -> new UUID(longs[2 * row + 1] ^ Long.MIN_VALUE, longs[2 * row]);
       case ARRAY -> getList(column, row);
       case STRUCT -> {
@@ -118,21 +120,19 @@ public final class Values {
       Times.appendInstant(column, instant);
     } else if (value instanceof byte[] bytes && column.kind() == Kind.BYTEA) {
       column.appendBytes(bytes, 0, bytes.length);
-    } else if (value instanceof Interval interval && column.kind() == Kind.INTERVAL) {
-      long low = Integer.toUnsignedLong(interval.months()) | ((long) interval.days() << 32);
-      column.appendWide(low, interval.micros());
+    } else if (value instanceof Interval interval) {
+      Times.appendInterval(column, interval.months(), interval.days(), interval.micros());
     } else if (value instanceof UUID uuid && column.kind() == Kind.UUID) {
       column.appendWide(
           uuid.getLeastSignificantBits(), uuid.getMostSignificantBits() ^ Long.MIN_VALUE);
     } else if (value instanceof List<?> elements && column.kind() == Kind.ARRAY) {
-      for (Object element : elements) {
-        append(column.child(0), element);
-      }
-      column.appendNested();
+      JavaWriters.appendList(column, elements, Values::append);
+    } else if (value instanceof Map<?, ?> entries && isMap(column.type())) {
+      JavaWriters.appendMap(column, entries, Values::append, Values::append);
     } else if (value instanceof Map<?, ?> fields && column.kind() == Kind.STRUCT) {
       appendStruct(column, fields);
     } else {
-      throw new ValueException("is a " + value.getClass().getSimpleName());
+      JavaWriters.appendOther(column, value);
     }
   }
 
@@ -186,10 +186,7 @@ public final class Values {
 
   /** Returns the type of a map, which functions see as an array of entries. */
   public static SqlType mapOf(SqlType key, SqlType value) {
-    List<ColumnDefinition> entry =
-        List.of(new ColumnDefinition("key", key), new ColumnDefinition("value", value));
-    return SqlType.array(SqlType.struct(entry))
-        .asEngineType("MAP(" + key.getName() + ", " + value.getName() + ")", 0);
+    return SqlType.map(key, value);
   }
 
   /** Says whether a struct's type is the engine's union, whose first field numbers the one set. */
