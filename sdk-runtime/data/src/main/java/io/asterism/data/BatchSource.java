@@ -3,6 +3,7 @@ package io.asterism.data;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -23,6 +24,19 @@ public interface BatchSource extends AutoCloseable {
     Deque<Batch> left = new ArrayDeque<>(batches);
     left.removeIf(batch -> batch.size() == 0);
     return left::poll;
+  }
+
+  /** Returns the batches of some sources that need no closing, one source after another. */
+  static BatchSource concat(Iterator<BatchSource> sources) {
+    BatchSource[] current = {() -> null};
+    return () -> {
+      Batch batch = current[0].next();
+      while (batch == null && sources.hasNext()) {
+        current[0] = sources.next();
+        batch = current[0].next();
+      }
+      return batch;
+    };
   }
 
   /** Returns a source that is made when it is first read. Closing it closes that, if it was. */

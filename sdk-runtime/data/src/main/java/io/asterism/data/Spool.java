@@ -2,6 +2,7 @@ package io.asterism.data;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -11,11 +12,16 @@ import org.jspecify.annotations.Nullable;
 /** All the batches of a source, to be read any number of times: on the heap, then on disk. */
 public final class Spool implements AutoCloseable {
   private final List<Supplier<Batch>> batches = new ArrayList<>();
+
+  /** For each batch, how many rows come before it. */
+  private final List<Long> starts = new ArrayList<>();
+
   private final BatchLimits limits;
   private @Nullable SpillFile spill;
   private final HeapShare heap;
   private boolean hasRoom = true;
   private int onHeap;
+  private long rows;
 
   public Spool(BatchLimits limits) {
     this.limits = limits;
@@ -40,8 +46,14 @@ public final class Spool implements AutoCloseable {
     return batches.isEmpty();
   }
 
+  public long rowCount() {
+    return rows;
+  }
+
   /** Adds a batch, which must happen before any reading starts. */
   public void add(Batch batch) {
+    starts.add(rows);
+    rows += batch.size();
     hasRoom = hasRoom && heap.takeIfFree(batch.byteSize());
     if (hasRoom) {
       onHeap++;
@@ -56,6 +68,27 @@ public final class Spool implements AutoCloseable {
   public BatchSource read() {
     Iterator<Supplier<Batch>> left = batches.iterator();
     return () -> left.hasNext() ? left.next().get() : null;
+  }
+
+  /** Starts a reading of the rows from one number up to another, counted from 0. */
+  public BatchSource read(long from, long to) {
+    int found = Collections.binarySearch(starts, from);
+    return new BatchSource() {
+      private int index = found < 0 ? ~found - 1 : found;
+      private long next = from;
+
+      @Override
+      public @Nullable Batch next() {
+        if (next == to) {
+          return null;
+        }
+        Batch batch = batches.get(index).get();
+        int first = batch.from() + (int) (next - starts.get(index++));
+        int count = (int) Math.min(batch.to() - first, to - next);
+        next += count;
+        return batch.slice(first, first + count);
+      }
+    };
   }
 
   /** Starts the only reading: closing it closes the spool. */

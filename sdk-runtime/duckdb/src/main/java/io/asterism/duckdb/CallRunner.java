@@ -6,6 +6,7 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
 import io.asterism.duckdb.CallResolver.Input;
 import io.asterism.duckdb.CallResolver.Resolved;
+import io.asterism.exec.contract.CallState;
 import io.asterism.exec.run.CallInterceptor;
 import io.asterism.exec.run.CallRun;
 import io.asterism.exec.run.ChainedSource;
@@ -142,7 +143,8 @@ final class CallRunner implements AutoCloseable {
     return new CallRun(
         use.task().bound(),
         inputs,
-        settings.vworkers(),
+        new CallState(),
+        use.task().plan().agreement().vworkers(settings.vworkers()),
         settings.batchLimits(),
         use.statistics(),
         execution);

@@ -7,6 +7,7 @@ import io.asterism.api.InputInfo;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.InputSchema;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
@@ -14,6 +15,7 @@ import io.asterism.exec.plan.TaskInput;
 import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
+import io.asterism.loader.FunctionKind;
 import io.asterism.planner.engine.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,10 +63,10 @@ final class CallExplanation {
                 + "%s (%s, %s %s)"
                     .formatted(
                         function.name(),
-                        plan.operator().kind().label(),
+                        task.kind().label(),
                         function.bundle(),
                         function.version()));
-    line("", "vworkers", vworkers);
+    writeSharing(vworkers);
     if (plan.operator() instanceof Operator.SourceCall call) {
       line("", "splits", call.source().splits().size());
     } else {
@@ -79,6 +81,12 @@ final class CallExplanation {
     if (statistics != null) {
       line("", "rows out", statistics.rowsOut());
       line("", "partitions", statistics.partitions());
+      if (task.kind() == FunctionKind.ITERATIVE) {
+        line("", "passes", statistics.passes());
+      }
+      if (statistics.sharedValues() > 0) {
+        line("", "shared values built", statistics.sharedValues());
+      }
       line(
           "",
           "time",
@@ -89,6 +97,23 @@ final class CallExplanation {
       standouts("slowest keys", statistics.slowestKeys(), CallExplanation::millis);
     }
     return text.toString();
+  }
+
+  private void writeSharing(int vworkers) {
+    Agreement agreement = task.plan().agreement();
+    String asked = agreement.concurrency() > 0 ? ", as the function asks" : "";
+    line("", "vworkers", agreement.vworkers(vworkers) + asked);
+    if (agreement.rowsPerShare() > 0) {
+      line("", "rows per share", "at least " + agreement.rowsPerShare());
+    }
+    if (task.kind() == FunctionKind.ITERATIVE) {
+      line(
+          "",
+          "iterates",
+          task.iteratesInParallel()
+              ? "over all rows, with each pass in parallel"
+              : "over each key, with the keys in parallel");
+    }
   }
 
   private void writeInput(int index) {

@@ -40,6 +40,7 @@ final class ResultRows implements BatchSource {
   private final Dataset<Row> table;
   private final Jobs jobs;
   private final int batchRows;
+  private final Runnable onClose;
   private final List<ColumnDefinition> columns;
   private final List<SqlType> types;
   private final Deque<byte[]> fetched = new ArrayDeque<>();
@@ -47,7 +48,8 @@ final class ResultRows implements BatchSource {
   private int nextPartition;
   private int partitionsAtOnce;
 
-  ResultRows(Dataset<Row> table, Jobs jobs, int batchRows) {
+  ResultRows(Dataset<Row> table, Jobs jobs, int batchRows, Runnable onClose) {
+    this.onClose = onClose;
     this.table = table;
     this.jobs = jobs;
     this.batchRows = batchRows;
@@ -70,6 +72,11 @@ final class ResultRows implements BatchSource {
   public @Nullable Batch next() {
     source = source == null ? jobs.run(this::start) : source;
     return source.next();
+  }
+
+  @Override
+  public void close() {
+    onClose.run();
   }
 
   private BatchSource start() {

@@ -122,7 +122,11 @@ final class SparkConnection implements EngineSession {
               .run(
                   () -> {
                     QueryExecution query = scope().table(body).queryExecution();
-                    var unused = query.toRdd().count();
+                    try {
+                      var unused = query.toRdd().count();
+                    } finally {
+                      scope().release();
+                    }
                     return query.executedPlan().toString();
                   });
     } else {
@@ -168,7 +172,12 @@ final class SparkConnection implements EngineSession {
 
   private Result run(SqlStatement statement, Query query) {
     Jobs jobs = new Jobs(scope());
-    Dataset<Row> table = jobs.run(() -> scope().table(query));
+    Dataset<Row> table;
+    try {
+      table = jobs.run(() -> scope().table(query));
+    } finally {
+      scope().release(); // A command has run by now, and a query has not begun.
+    }
     latest = table;
     if (!warningOnCreate.isEmpty()
         && CreateStatement.of(statement.tokens())
@@ -179,7 +188,7 @@ final class SparkConnection implements EngineSession {
     if (table.schema().isEmpty()) {
       return Result.ofCount(-1);
     }
-    ResultRows rows = new ResultRows(table, jobs, settings.batchRows());
+    ResultRows rows = new ResultRows(table, jobs, settings.batchRows(), scope()::release);
     return new Result(rows.columns(), rows, -1, zone());
   }
 

@@ -48,6 +48,50 @@ final class Bundles {
   }
 
   /**
+   * Returns an iterative function whose model and results are of the bundle's own class. It adds to
+   * each row the sum of all, and the name of a file that its process shares and then deletes.
+   */
+  static Path total(Path folder) throws IOException {
+    return new TestJar()
+        .compile(
+            """
+            import io.asterism.api.*;
+            import java.io.*;
+            public class Total implements IterativeFunction<Total.Sum, Total.Sum> {
+              record Sum(long value) implements Serializable {}
+              record Mark(File file) implements AutoCloseable { public void close() { file.delete(); } }
+              private final RuntimeContract contract;
+              private final File marks;
+              public Total(RuntimeContract contract) {
+                this.contract = contract;
+                marks = new File(contract.useArgumentClause("Marks").getSingleValue());
+                contract.setOutputInfo(OutputInfo.builder()
+                    .add("total", SqlType.bigint()).add("mark", SqlType.varchar()).build());
+                contract.complete();
+              }
+              private Mark mark() {
+                return contract.shareInCall("mark", Mark.class, () -> new Mark(File.createTempFile("mark", "", marks)));
+              }
+              public void iterate(Passes<Sum, Sum> passes, RowEmitter out) { passes.emit(passes.run(new Sum(0))); }
+              public Sum map(Sum unused, NumberedRows rows) {
+                mark();
+                long sum = 0;
+                while (rows.advanceToNextRow()) sum += rows.getLongAt(0);
+                return new Sum(sum);
+              }
+              public Sum merge(Sum a, Sum b) { return new Sum(a.value() + b.value()); }
+              public void emit(Sum sum, NumberedRows rows, RowEmitter out) {
+                while (rows.advanceToNextRow()) {
+                  out.addLong(sum.value());
+                  out.addString(mark().file().exists() ? mark().file().getName() : null);
+                  out.emitRow();
+                }
+              }
+            }""")
+        .writeTo(folder.resolve("total.jar"));
+  }
+
+  /**
    * Returns a function that numbers each key's rows, after the text of an installed file. The first
    * time that any executor meets the key {@code At}, it writes its process id to a file and hangs.
    * The key -1 throws an exception of the bundle's own.

@@ -147,6 +147,15 @@ class ClusterIT {
                 "SELECT sum(cluster) FROM kmeans_predict(ON range(10) AS points ON (SELECT id AS cluster, 9 * id AS id FROM range(2)) AS model DIMENSION Features('id'))"))
         .isEqualTo("5");
 
+    send("\\install " + Bundles.total(folder));
+    Path marks = Files.createDirectory(folder.resolve("marks"));
+    assertThat(
+            ask(
+                "SELECT max(total), count(mark), count(DISTINCT mark) <= 2 FROM total(ON range(0, 100, 1, 8) Marks('%s'))"
+                    .formatted(marks)))
+        .isEqualTo("4950,100,true");
+    Waiting.until(() -> marks.toFile().list().length == 0);
+
     send("\\install " + Bundles.stall(folder));
     send("\\install " + Files.writeString(folder.resolve("prefix.txt"), "row "));
     Path pid = folder.resolve("pid");

@@ -28,6 +28,14 @@ public interface Target {
     };
   }
 
+  static Target secondsWithin(int most) {
+    return (first, own) ->
+        Verdict.of(
+            "under " + most + " s",
+            String.format(Locale.ROOT, "%.2f s", own.seconds()),
+            own.seconds() < most);
+  }
+
   static Target peakWithin(long mebibytes) {
     String target = "peak within " + mebibytes + " MiB";
     return (first, own) ->

@@ -10,14 +10,34 @@ import java.util.Set;
  *
  * @param sourceColumns for each output column, the input column passed through, or -1
  * @param source the input that is passed through, or -1
+ * @param concurrency how many instances run at once, or 0 to leave that to the runtime
+ * @param rowsPerShare the least rows in a share, or 0 to leave that to the runtime
+ * @param iterated the input that is iterated over as a whole in spite of its keys, or -1
  */
 public record Agreement(
     List<ColumnDefinition> output,
     List<Integer> sourceColumns,
     int source,
     boolean keepsKeysAndOrder,
-    List<Reads> reads)
+    List<Reads> reads,
+    int concurrency,
+    int rowsPerShare,
+    int iterated)
     implements Serializable {
+  /** Makes an agreement that leaves it to the runtime how rows are shared out. */
+  public Agreement(
+      List<ColumnDefinition> output,
+      List<Integer> sourceColumns,
+      int source,
+      boolean keepsKeysAndOrder,
+      List<Reads> reads) {
+    this(output, sourceColumns, source, keepsKeysAndOrder, reads, 0, 0, -1);
+  }
+
+  /** Returns how many vworkers the call has, where a call usually has so many. */
+  public int vworkers(int usual) {
+    return concurrency > 0 ? concurrency : usual;
+  }
 
   /**
    * What the function reads of one input.

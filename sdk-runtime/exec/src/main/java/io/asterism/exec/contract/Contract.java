@@ -12,6 +12,7 @@ import io.asterism.aster.AsterAdapter;
 import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
 import io.asterism.loader.AsterFunctions;
+import io.asterism.loader.FunctionKind;
 import io.asterism.loader.SqlNames;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,10 +33,22 @@ public final class Contract extends OpenContract implements RuntimeContract {
   private final List<Input> inputs = new ArrayList<>();
   private final Map<String, WrittenClause> clauses = new LinkedHashMap<>();
   private final Map<String, String> askedNames = new LinkedHashMap<>();
+  private final CallState state;
+  private final CallState.User user;
   private @Nullable OutputInfo output;
+  private int concurrency;
+  private int rowsPerShare;
+  private int iterated = -1;
 
+  /** Makes the contract of an instance that shares state with no other. */
   Contract(CallSite site, boolean executing) {
+    this(site, executing, new CallState(), new CallState.User(() -> {}, () -> {}));
+  }
+
+  private Contract(CallSite site, boolean executing, CallState state, CallState.User user) {
     super(site, executing);
+    this.state = state;
+    this.user = user;
     for (int i = 0; i < site.inputs().size(); i++) {
       inputs.add(new Input(i, this));
     }
@@ -48,8 +62,22 @@ public final class Contract extends OpenContract implements RuntimeContract {
     }
   }
 
+  /** Constructs a function for a vworker, which must have a hold on the state. */
+  public static FunctionInstance<Contract> instantiate(
+      CallSite site, Agreement planned, CallState state, CallState.User user) {
+    return FunctionInstance.create(new Contract(site, true, state, user))
+        .agreeing(Contract::agreement, planned);
+  }
+
   @Override
   Object construct() throws ReflectiveOperationException {
+    // The instance that plans the query gets no rows, so its call ends with its constructor.
+    try (CallState.Hold unused = state.hold()) {
+      return newInstance();
+    }
+  }
+
+  private Object newInstance() throws ReflectiveOperationException {
     Function<RuntimeContract, Object> factory = site.function().factory();
     if (factory != null) {
       return factory.apply(this);
@@ -176,6 +204,61 @@ public final class Contract extends OpenContract implements RuntimeContract {
   }
 
   @Override
+  public <T> T shareInCall(String key, Class<T> type, Callable<? extends T> builder) {
+    return state.get(key, type, builder, site, user);
+  }
+
+  @Override
+  public void setConcurrency(int instances) {
+    requireOpen("setConcurrency");
+    if (isIterative()) {
+      throw new Misuse("an IterativeFunction cannot call setConcurrency");
+    } else if (instances < 1 || instances > MOST_CONCURRENCY) {
+      throw new IllegalUsageException(
+          "the concurrency must be from 1 to %d, not %d".formatted(MOST_CONCURRENCY, instances));
+    }
+    concurrency = instances;
+  }
+
+  @Override
+  public void setRowsPerShare(int least) {
+    requireOpen("setRowsPerShare");
+    if (least < 1) {
+      throw new IllegalUsageException("the rows in a share must be at least 1, not " + least);
+    } else if (!isIterative() && !keyedInputs().isEmpty()) {
+      throw new UsageError(
+          "the function asks for %d rows at a time, so its input takes no PARTITION BY key"
+              .formatted(least),
+          keyedInputs().get(0).position());
+    }
+    rowsPerShare = least;
+  }
+
+  @Override
+  public void iterateOver(InputInfo input) {
+    requireOpen("iterateOver");
+    iterated = indexOf(input);
+    if (!isIterative() || iterated < 0) {
+      throw new Misuse("iterateOver is for an IterativeFunction, and an input of its own contract");
+    }
+  }
+
+  /** Returns the place of an input in the call, or -1 if it is from another contract. */
+  public int indexOf(InputInfo input) {
+    return inputs.indexOf(input);
+  }
+
+  private boolean isIterative() {
+    return site.function().kinds().contains(FunctionKind.ITERATIVE);
+  }
+
+  private List<InputSchema> keyedInputs() {
+    return site.inputs().stream()
+        .filter(input -> input.distribution() == InputInfo.Distribution.KEYED)
+        .toList();
+  }
+
+  @Override
   Optional<String> lacking() {
     return output == null ? Optional.of("setOutputInfo") : Optional.empty();
   }
@@ -186,6 +269,13 @@ public final class Contract extends OpenContract implements RuntimeContract {
     for (WrittenClause unused : unusedClauses()) {
       throw unknown(unused, askedNames.values().stream().distinct().toList());
     }
+    if (isIterative() && site.function().drains()) {
+      throw new Misuse("an IterativeFunction cannot be Drainable; emit from iterate instead");
+    } else if (isIterative() && iterated < 0 && keyedInputs().size() > 1) {
+      throw new UsageError(
+          "the function iterates over one input, so every other must be a DIMENSION",
+          keyedInputs().get(1).position());
+    }
   }
 
   Agreement agreement() {
@@ -195,6 +285,9 @@ public final class Contract extends OpenContract implements RuntimeContract {
         IntStream.range(0, info.getColumns().size()).mapToObj(info::getSourceColumn).toList(),
         info.getSource().map(getInputs()::indexOf).orElse(-1),
         info.keepsKeysAndOrder(),
-        inputs.stream().map(Input::reads).toList());
+        inputs.stream().map(Input::reads).toList(),
+        concurrency,
+        rowsPerShare,
+        iterated);
   }
 }

@@ -2,6 +2,7 @@ package io.asterism.exec.plan;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.exec.contract.Agreement;
+import io.asterism.exec.contract.InputSchema;
 import java.io.Serializable;
 import java.util.List;
 
@@ -10,6 +11,7 @@ import java.util.List;
  * construct and drive the same function.
  *
  * @param position where the call is in the user's text
+ * @param written the inputs as the function is told of them; {@code inputs} says how they are read
  * @param outputs the columns of {@link #output} that its batches have
  */
 public record TaskPlan(
@@ -17,6 +19,7 @@ public record TaskPlan(
     int position,
     String defaultCollation,
     Agreement agreement,
+    List<InputSchema> written,
     List<TaskInput> inputs,
     List<Integer> outputs)
     implements Serializable {
@@ -24,6 +27,11 @@ public record TaskPlan(
   /** Returns all the call's columns, whether the query uses them or not. */
   public List<ColumnDefinition> output() {
     return operator.output(agreement.output());
+  }
+
+  /** Says whether the call is given its rows one key at a time. */
+  public boolean isKeyed() {
+    return inputs.stream().anyMatch(input -> !input.keys().isEmpty());
   }
 
   /** Returns which of the function's own columns the query uses. */

@@ -19,6 +19,8 @@ public final class CallStatistics {
       List<Long> rowsIn,
       long rowsOut,
       long partitions,
+      long passes,
+      long sharedValues,
       long functionNanos,
       List<Standout> largest,
       List<Standout> slowest)
@@ -28,6 +30,8 @@ public final class CallStatistics {
   private final List<LongAdder> rowsIn;
   private final LongAdder rowsOut = new LongAdder();
   private final LongAdder partitions = new LongAdder();
+  private final LongAdder passes = new LongAdder();
+  private final LongAdder sharedValues = new LongAdder();
   private final LongAdder functionNanos = new LongAdder();
   private final Ranking largest = new Ranking();
   private final Ranking slowest = new Ranking();
@@ -52,6 +56,8 @@ public final class CallStatistics {
         rowsIn.stream().map(LongAdder::sum).toList(),
         rowsOut(),
         partitions(),
+        passes(),
+        sharedValues(),
         functionNanos(),
         largestKeys(),
         slowestKeys());
@@ -63,6 +69,8 @@ public final class CallStatistics {
     }
     addRowsOut(part.rowsOut());
     addWork(part.partitions(), part.functionNanos());
+    passes.add(part.passes());
+    sharedValues.add(part.sharedValues());
     part.largest().forEach(each -> largest.offer(each.key(), each.amount()));
     part.slowest().forEach(each -> slowest.offer(each.key(), each.amount()));
   }
@@ -74,6 +82,24 @@ public final class CallStatistics {
   public void addWork(long partitionCount, long nanos) {
     partitions.add(partitionCount);
     functionNanos.add(nanos);
+  }
+
+  void addPass() {
+    passes.increment();
+  }
+
+  void addSharedValue() {
+    sharedValues.increment();
+  }
+
+  /** Returns the passes of an iterative function, summed over its keys. */
+  public long passes() {
+    return passes.sum();
+  }
+
+  /** Returns how many values have been built to be shared within the call. */
+  public long sharedValues() {
+    return sharedValues.sum();
   }
 
   boolean timesKeys() {

@@ -2,6 +2,7 @@ package io.asterism.exec.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import io.asterism.api.NumberedRows;
 import io.asterism.api.RowHolder;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
@@ -13,7 +14,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A function's view of one input: all the rows of a source, or of one partition at a time. */
-final class Cursor extends ColumnRow implements BatchIterator {
+final class Cursor extends ColumnRow implements BatchIterator, NumberedRows {
   private final int[] keySlots;
   private final RowShape keyShape;
   private final Signal signal;
@@ -42,14 +43,46 @@ final class Cursor extends ColumnRow implements BatchIterator {
 
   private long rowsInPartition;
 
-  Cursor(TaskInput input, RowShape shape, RowShape keyShape, Signal signal, Runnable attend) {
+  /** The number that the row at {@code limit} has, which is the first of the next batch. */
+  private long numberAtLimit;
+
+  /** Makes a cursor over the partitions of an input, if it has keys. */
+  Cursor(TaskInput input, RowShape keyShape, Signal signal, Runnable attend) {
+    this(
+        RowShape.of(input),
+        input.keys().stream().mapToInt(input.scanned()::indexOf).toArray(),
+        keyShape,
+        signal,
+        attend);
+  }
+
+  private Cursor(
+      RowShape shape, int[] keySlots, RowShape keyShape, Signal signal, Runnable attend) {
     super(shape, new RowColumns(shape, new Column[0]));
     batchFrame = frame;
     this.keyShape = keyShape;
     this.signal = signal;
     this.attend = attend;
-    keySlots = input.keys().stream().mapToInt(input.scanned()::indexOf).toArray();
+    this.keySlots = keySlots;
     keyValues = new RowColumns(keyShape, new Column[0]);
+  }
+
+  /** Returns another cursor over rows like these, which reads each source whole. */
+  Cursor withoutKeys() {
+    return new Cursor(shape, new int[0], keyShape, signal, attend);
+  }
+
+  void open(PassShare share) {
+    open(share.rows());
+    numberAtLimit = share.firstRow();
+  }
+
+  @Override
+  public long getRowNumber() {
+    if (row < 0) {
+      throw noRow();
+    }
+    return numberAtLimit - (limit - row);
   }
 
   /** Starts on a source. An input without keys is then ready to be read whole. */
@@ -156,6 +189,7 @@ final class Cursor extends ColumnRow implements BatchIterator {
     next = loaded.from();
     end = next;
     limit = loaded.to();
+    numberAtLimit += loaded.size();
     return true;
   }
 

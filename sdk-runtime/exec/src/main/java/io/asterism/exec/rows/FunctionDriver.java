@@ -1,5 +1,7 @@
 package io.asterism.exec.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import io.asterism.api.Drainable;
 import io.asterism.api.IllegalUsageException;
 import io.asterism.api.InputInfo;
@@ -16,8 +18,10 @@ import io.asterism.data.Spool;
 import io.asterism.error.QueryException;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.contract.CallState;
 import io.asterism.exec.contract.Contract;
 import io.asterism.exec.contract.FunctionInstance;
+import io.asterism.exec.contract.InputSchema;
 import io.asterism.exec.contract.Misuse;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
@@ -45,6 +49,10 @@ public final class FunctionDriver implements AutoCloseable {
   private final PartitionKey key;
   private final Emitter emitter;
   private final Agreement agreement;
+  private final CallState state;
+
+  /** Set if the function is iterative. */
+  private final @Nullable Iteration iteration;
 
   /** Set under exec_by, where a failure belongs to its key alone. */
   private final @Nullable KeyedResults keyed;
@@ -53,11 +61,7 @@ public final class FunctionDriver implements AutoCloseable {
   private final Inputs inputs;
   private long waitedNanos;
 
-  /**
-   * Constructs the function.
-   *
-   * @param dimensions the rows of each dimension input, by its index in the call
-   */
+  /** Constructs a function that shares state with no other instance. */
   public FunctionDriver(
       BoundTask task,
       Map<Integer, Spool> dimensions,
@@ -65,24 +69,47 @@ public final class FunctionDriver implements AutoCloseable {
       Signal signal,
       CallStatistics statistics,
       Consumer<Batch> sink) {
+    this(task, dimensions, new CallState(), limits, signal, statistics, sink);
+  }
+
+  /**
+   * Constructs the function.
+   *
+   * @param dimensions the rows of each dimension input, by its index in the call
+   * @param state on which the caller has a hold until this is closed
+   */
+  public FunctionDriver(
+      BoundTask task,
+      Map<Integer, Spool> dimensions,
+      CallState state,
+      BatchLimits limits,
+      Signal signal,
+      CallStatistics statistics,
+      Consumer<Batch> sink) {
     this.dimensions = dimensions;
+    this.state = state;
     this.signal = signal;
     this.statistics = statistics;
     TaskPlan plan = task.plan();
     site = task.site();
-    kind = plan.operator().kind();
+    kind = task.kind();
     TaskInput first =
         plan.inputs().stream().filter(each -> !each.isDimension()).findFirst().orElseThrow();
     key = new PartitionKey(RowShape.ofAll("the partition key", first.schema().keyColumns()));
     cursors =
         plan.inputs().stream()
-            .map(input -> new Cursor(input, RowShape.of(input), key.shape, signal, this::attend))
+            .map(input -> new Cursor(input, key.shape, signal, this::attend))
             .toArray(Cursor[]::new);
     partitioned =
         IntStream.range(0, cursors.length)
             .filter(i -> !dimensions.containsKey(i))
             .mapToObj(i -> cursors[i])
             .toArray(Cursor[]::new);
+    int iterated = kind == FunctionKind.ITERATIVE ? plan.inputs().indexOf(first) : -1;
+    if (iterated >= 0) {
+      // The function reads the rows that were kept, not the cursor that moves from key to key.
+      cursors[iterated] = cursors[iterated].withoutKeys();
+    }
     agreement = plan.agreement();
     Consumer<Batch> counted =
         batch -> {
@@ -103,16 +130,34 @@ public final class FunctionDriver implements AutoCloseable {
             limits,
             signal,
             keyed == null ? counted : keyed::hold);
-    instance = instantiate(site, agreement, keyed);
-    inputs = new Inputs(instance.contract().getInputs());
+    inputs = new Inputs(plan.written());
+    iteration =
+        iterated < 0
+            ? null
+            : new Iteration(
+                () -> instance().function(),
+                inputs,
+                cursors[iterated],
+                emitter,
+                agreement.rowsPerShare(),
+                limits,
+                statistics);
+    instance = instantiate();
   }
 
-  private static FunctionInstance<Contract> instantiate(
-      CallSite site, Agreement agreement, @Nullable KeyedResults keyed) {
-    return (keyed == null
+  private FunctionInstance<Contract> instantiate() {
+    KeyedResults results = keyed;
+    return Contract.instantiate(
+        results == null
             ? site
-            : site.withWarningsTo(message -> keyed.warn(message, site.warnings())))
-        .instantiate(agreement);
+            : site.withWarningsTo(message -> results.warn(message, site.warnings())),
+        agreement,
+        state,
+        new CallState.User(signal::checkNotStopped, statistics::addSharedValue));
+  }
+
+  private FunctionInstance<Contract> instance() {
+    return instance;
   }
 
   private void attend() {
@@ -156,6 +201,21 @@ public final class FunctionDriver implements AutoCloseable {
     return busyClock() - start;
   }
 
+  /** Takes one step of an iteration whose passes are parallel, and passes on its output. */
+  public void perform(Consumer<Iteration> step) {
+    Iteration driven = requireNonNull(iteration);
+    long start = busyClock() - driven.waitedNanos();
+    try {
+      step.accept(driven);
+      emitter.requireNoOpenRow();
+      flush();
+    } catch (Throwable thrown) {
+      throw failure(thrown);
+    } finally {
+      statistics.addWork(0, busyClock() - driven.waitedNanos() - start);
+    }
+  }
+
   /** Handles the least key that any input has left. */
   private boolean processPartition() {
     Cursor least = null;
@@ -197,6 +257,7 @@ public final class FunctionDriver implements AutoCloseable {
           ((PartitionFunction) function).operateOnPartition(key, partitioned[0], emitter);
       case MULTIPLE_INPUT ->
           ((MultipleInputFunction) function).operateOnMultipleInputs(inputs, emitter);
+      case ITERATIVE -> requireNonNull(iteration).iterateAlone(partitioned[0]);
       default -> throw new IllegalStateException("a call cannot drive the kind " + kind.label());
     }
     emitter.requireNoOpenRow();
@@ -241,7 +302,7 @@ public final class FunctionDriver implements AutoCloseable {
         throw e;
       }
     }
-    instance = instantiate(site, agreement, keyed);
+    instance = instantiate();
   }
 
   private void flush() {
@@ -293,13 +354,11 @@ public final class FunctionDriver implements AutoCloseable {
   }
 
   private final class Inputs implements MultipleInputs {
-    private final List<InputInfo> infos;
     private final String[] aliases;
     private final @Nullable Spool[] spools;
 
-    Inputs(List<InputInfo> infos) {
-      this.infos = infos;
-      aliases = infos.stream().map(InputInfo::getAlias).toArray(String[]::new);
+    Inputs(List<InputSchema> schemas) {
+      aliases = schemas.stream().map(InputSchema::alias).toArray(String[]::new);
       spools = new Spool[aliases.length];
       dimensions.forEach((index, spool) -> spools[index] = spool);
     }
@@ -322,7 +381,7 @@ public final class FunctionDriver implements AutoCloseable {
 
     @Override
     public RowIterator getRows(InputInfo input) {
-      int index = infos.indexOf(input);
+      int index = instance.contract().indexOf(input);
       if (index < 0) {
         throw new Misuse("getRows needs an input from this instance's own contract");
       }
@@ -333,6 +392,9 @@ public final class FunctionDriver implements AutoCloseable {
       Spool spool = spools[index];
       if (spool != null) {
         cursors[index].open(spool.read());
+      } else if (iteration != null) {
+        throw new Misuse(
+            "getRows cannot read the input that is iterated over; make a pass instead");
       }
       return cursors[index];
     }

@@ -36,6 +36,12 @@ public final class Signal {
     raised = true;
   }
 
+  void checkNotStopped() {
+    if (stopped) {
+      throw new Stopped();
+    }
+  }
+
   boolean isRaised() {
     return raised;
   }

@@ -28,10 +28,9 @@ public record Binder(
 
   /** Binds a plan that was made elsewhere, so that no engine is there to ask about types. */
   public BoundTask bind(TaskPlan plan) {
-    List<InputSchema> schemas = plan.inputs().stream().map(TaskInput::schema).toList();
     return new BoundTask(
         plan,
-        site(plan.operator(), plan.position(), schemas)
+        site(plan.operator(), plan.position(), plan.written())
             .withExpressionTypes((input, sql) -> plannedType(plan, input, sql)));
   }
 

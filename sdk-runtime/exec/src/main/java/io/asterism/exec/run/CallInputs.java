@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class CallInputs {
   private final BatchLimits limits;
   private final ObjIntConsumer<Batch> onBatch;
   private final Map<Integer, Spool> dimensions = new ConcurrentHashMap<>();
+  private final List<Spool> kept = new CopyOnWriteArrayList<>();
   private final @Nullable Shuffle shuffle;
   private @Nullable ChainedSource chained;
 
@@ -52,7 +54,7 @@ final class CallInputs {
     List<Integer> partitioned = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       if (plan.inputs().get(i).isDimension()) {
-        dimensions.put(i, Spool.of(watched(i), limits));
+        dimensions.put(i, keep(watched(i)));
       } else {
         partitioned.add(i);
       }
@@ -65,6 +67,13 @@ final class CallInputs {
       var unused = source.nextShare();
     }
     return partitioned.stream().map(this::watched).toList();
+  }
+
+  /** Reads rows to their end, and keeps them until the call is over. */
+  Spool keep(BatchSource rows) {
+    Spool spool = Spool.of(rows, limits);
+    kept.add(spool);
+    return spool;
   }
 
   private BatchSource watched(int input) {
@@ -101,7 +110,7 @@ final class CallInputs {
 
   /** Frees what was read, once no vworker needs it. */
   synchronized void release() {
-    dimensions.values().forEach(Spool::close);
+    kept.forEach(Spool::close);
     if (shuffle != null) {
       shuffle.close();
     }

@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
+import io.asterism.data.Spool;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.contract.CallState;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.FunctionDriver;
+import io.asterism.exec.rows.PassRunner;
+import io.asterism.exec.rows.PassShares;
 import io.asterism.exec.rows.Signal;
 import io.asterism.exec.rows.Stopped;
 import io.asterism.exec.shuffle.Shuffle;
@@ -31,6 +36,8 @@ public final class CallRun implements RunningCall {
   private final CallStatistics statistics;
   private final Execution execution;
 
+  private final VworkerPool pool;
+  private final CallState state;
   private final Monitor monitor = new Monitor();
   private final ShareQueue shares;
   private final OutputQueue output;
@@ -44,13 +51,21 @@ public final class CallRun implements RunningCall {
   /** Made beforehand, for when there is no heap left to say so. */
   private final QueryException heapIsFull;
 
+  /** The vworkers that take from {@link #shares}. One thread at a time adds them. */
+  private int sharing;
+
   private volatile long startNanos;
   private volatile boolean inputsReady;
 
-  /** Takes over the sources, one for each of the task's inputs. Nothing is read until it starts. */
+  /**
+   * Takes over the sources, one for each of the task's inputs. Nothing is read until it starts.
+   *
+   * @param vworkers the most that it may have
+   */
   public CallRun(
       BoundTask task,
       List<BatchSource> sources,
+      CallState state,
       int vworkers,
       BatchLimits limits,
       CallStatistics statistics,
@@ -61,8 +76,11 @@ public final class CallRun implements RunningCall {
     this.limits = limits;
     this.statistics = statistics;
     this.execution = execution;
+    this.state = state;
+    Agreement agreement = task.plan().agreement();
+    pool = agreement.concurrency() > 0 ? execution.pool().forWaiting() : execution.pool();
     heapIsFull = site().heapIsFull();
-    shares = new ShareQueue(monitor, vworkers);
+    shares = new ShareQueue(monitor, vworkers, task.plan());
     output = new OutputQueue(monitor, limits);
     feederThread = new Thread(null, this::feed, threadName("feeder"), Execution.STACK_BYTES);
     feederThread.setDaemon(true);
@@ -97,9 +115,12 @@ public final class CallRun implements RunningCall {
   private void feed() {
     Feeder feeder = null;
     try {
-      feeder =
-          new Feeder(
-              task.plan(), inputs.read(this::checkNotStopped), monitor, shares, output, limits);
+      List<BatchSource> streams = inputs.read(this::checkNotStopped);
+      if (task.iteratesInParallel()) {
+        startIterating(inputs.keep(streams.get(0)));
+        return;
+      }
+      feeder = new Feeder(task.plan(), streams, monitor, shares, output, limits);
       monitor.update(() -> inputsReady = true);
       addVworker();
       feedParts();
@@ -108,8 +129,7 @@ public final class CallRun implements RunningCall {
         feeder.restart();
         feeder.feedAll(this::addVworker);
       }
-      shares.end();
-      execution.pool().wake();
+      endShares();
     } catch (Throwable thrown) {
       fail(thrown);
     } finally {
@@ -123,6 +143,40 @@ public final class CallRun implements RunningCall {
       }
       threadEnded();
     }
+  }
+
+  private void endShares() {
+    shares.end();
+    pool.wake();
+  }
+
+  /**
+   * Starts the vworker that runs the function's loop, and that gives the others their shares. It
+   * mostly waits for them, so it takes no seat.
+   */
+  private void startIterating(Spool rows) {
+    PassRunner passes =
+        new ParallelPasses(
+            new PassShares(rows, task.plan().agreement().rowsPerShare()),
+            mostVworkers,
+            monitor,
+            step -> {
+              shares.put(Share.of(step, output.addLane()));
+              addVworker();
+            });
+    ShareQueue loop = new ShareQueue(monitor, 1, task.plan());
+    loop.put(
+        Share.of(
+            iteration -> {
+              iteration.iterate(passes);
+              endShares();
+            },
+            output.addLane()));
+    loop.end();
+    monitor.update(() -> inputsReady = true);
+    VworkerPool.Seat none = pool.new Seat(execution);
+    none.close();
+    startVworker("loop", loop, none, true);
   }
 
   private void checkNotStopped() {
@@ -149,26 +203,42 @@ public final class CallRun implements RunningCall {
 
   /** Vworkers are added as shares appear, so that a tiny input does not pay for all of them. */
   private void addVworker() {
-    VworkerPool pool = execution.pool();
-    if (vworkers.isEmpty() || (vworkers.size() < mostVworkers && pool.hasRoomFor(execution))) {
-      Vworker vworker =
-          new Vworker(
-              threadName("vworker-" + (vworkers.size() + 1)),
-              shares,
-              output,
-              pool.new Seat(execution),
-              vworkers.isEmpty(),
-              (signal, sink) ->
-                  new FunctionDriver(task, inputs.dimensions(), limits, signal, statistics, sink),
-              this::fail,
-              this::threadEnded);
-      vworkers.add(vworker);
-      threadsLeft.incrementAndGet();
-      vworker.start();
-      if (outcome.get() != null) {
-        vworker.stop();
-      }
+    if (sharing == 0 || (sharing < mostVworkers && pool.hasRoomFor(execution))) {
+      sharing++;
+      startVworker("vworker-" + sharing, shares, pool.new Seat(execution), sharing == 1);
     }
+  }
+
+  private void startVworker(String role, ShareQueue work, VworkerPool.Seat seat, boolean first) {
+    // Taken before the thread starts, so that the state outlasts a vworker that is late to begin.
+    CallState.Hold hold = state.hold();
+    Vworker vworker =
+        new Vworker(
+            threadName(role),
+            work,
+            output,
+            seat,
+            first,
+            (signal, sink) ->
+                new FunctionDriver(
+                    task, inputs.dimensions(), state, limits, signal, statistics, sink),
+            this::fail,
+            () -> vworkerEnded(hold));
+    vworkers.add(vworker);
+    threadsLeft.incrementAndGet();
+    vworker.start();
+    if (outcome.get() != null) {
+      vworker.stop();
+    }
+  }
+
+  private void vworkerEnded(CallState.Hold hold) {
+    try {
+      hold.close();
+    } catch (Throwable thrown) {
+      fail(thrown);
+    }
+    threadEnded();
   }
 
   private void threadEnded() {
@@ -270,8 +340,9 @@ public final class CallRun implements RunningCall {
     try {
       feederThread.join();
       long deadline = System.nanoTime() + Signal.GRACE.toNanos();
-      for (Vworker vworker : vworkers) {
-        vworker.awaitEnd(deadline, thread -> execution.abandon(thread, site().function()));
+      // By index, since the loop of an iteration may add one more before it ends.
+      for (int i = 0; i < vworkers.size(); i++) {
+        vworkers.get(i).awaitEnd(deadline, thread -> execution.abandon(thread, site().function()));
       }
     } catch (InterruptedException e) {
       interrupted = true;

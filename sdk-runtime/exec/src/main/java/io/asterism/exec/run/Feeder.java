@@ -6,12 +6,10 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
-import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.TaskPlan;
 import io.asterism.exec.rows.Keys;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +47,6 @@ final class Feeder {
   private final BatchLimits limits;
   private final int keyCount;
   private final boolean single;
-
-  /** A source's rows are splits, and a quick one says nothing about the next. */
-  private final boolean rowByRow;
-
   private final List<Input> inputs = new ArrayList<>();
   private List<Pipe> pipes = List.of();
 
@@ -72,7 +66,6 @@ final class Feeder {
     this.limits = limits;
     keyCount = plan.inputs().stream().mapToInt(input -> input.keys().size()).max().orElseThrow();
     single = plan.inputs().stream().allMatch(input -> input.isDimension() || input.single());
-    rowByRow = plan.operator() instanceof Operator.SourceCall;
     sources.forEach(source -> inputs.add(new Input(source)));
   }
 
@@ -98,7 +91,7 @@ final class Feeder {
   }
 
   private boolean feedShare(Runnable queued) {
-    int wanted = rowByRow ? 1 : shares.rowsPerShare();
+    int wanted = shares.rowsPerShare();
     Input bound = null;
     int boundRow = 0;
     for (Input input : inputs) {
@@ -117,35 +110,52 @@ final class Feeder {
     pipes = inputs.stream().map(unused -> new Pipe(monitor, limits)).toList();
     shares.put(new Share(pipes, Math.min(wanted, limits.batchRows()), output.addLane()));
     queued.run();
-    fill(bound.groups, boundRow);
+    if (keyCount == 0) {
+      fillUnkeyed(bound, wanted);
+    } else {
+      fill(bound.groups, boundRow);
+    }
     return true;
   }
 
+  /** A share ends with its batch, unless the function has asked for more rows than that leaves. */
+  private void fillUnkeyed(Input input, int wanted) {
+    Pipe pipe = pipes.get(0);
+    int given = 0;
+    while (given < shares.leastRows() && input.batch != null) {
+      Batch batch = input.batch;
+      int count = Math.min(wanted - given, batch.size());
+      pipe.put(input.takeUpTo(batch.from() + count), this::isWorthSpilling);
+      given += count;
+      if (given >= shares.leastRows()) {
+        pipe.end(); // The vworker need not wait for the next batch to be read.
+      }
+      if (count == batch.size()) {
+        input.load();
+      }
+    }
+    pipe.end();
+  }
+
+  private boolean isWorthSpilling() {
+    return !output.isFull()
+        && ((!single && shares.hasIdleVworker()) || pipes.stream().anyMatch(Pipe::isStarving));
+  }
+
   private void fill(Column[] lastKey, int keyRow) {
-    BooleanSupplier worthSpilling =
-        () ->
-            !output.isFull()
-                && ((!single && shares.hasIdleVworker())
-                    || pipes.stream().anyMatch(Pipe::isStarving));
     for (int i = 0; i < inputs.size(); i++) {
       Input input = inputs.get(i);
       boolean more = input.batch != null;
       while (more) {
         Batch batch = requireNonNull(input.batch);
-        int end =
-            keyCount == 0
-                ? keyRow + 1
-                : Keys.firstAfter(lastKey, keyRow, input.groups, batch.from(), batch.to());
+        int end = Keys.firstAfter(lastKey, keyRow, input.groups, batch.from(), batch.to());
         if (end > batch.from()) {
-          pipes.get(i).put(input.takeUpTo(end), worthSpilling);
-        }
-        if (keyCount == 0) {
-          pipes.get(i).end();
+          pipes.get(i).put(input.takeUpTo(end), this::isWorthSpilling);
         }
         if (end == batch.to()) {
           input.load();
         }
-        more = keyCount > 0 && end == batch.to() && input.batch != null;
+        more = end == batch.to() && input.batch != null;
       }
       pipes.get(i).end();
     }

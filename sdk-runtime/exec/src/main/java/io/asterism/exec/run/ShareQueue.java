@@ -1,6 +1,9 @@
 package io.asterism.exec.run;
 
 import io.asterism.data.BatchSource;
+import io.asterism.exec.contract.Agreement;
+import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.TaskPlan;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -14,16 +17,28 @@ final class ShareQueue {
 
   private final Monitor monitor;
   private final int vworkers;
+  private final int leastRows;
+  private final boolean grows;
   private final Deque<Share> waiting = new ArrayDeque<>();
   private int unfinished;
   private volatile boolean ended;
 
-  /** Starts at one, because a single row may take seconds. */
-  private volatile int rowsPerShare = 1;
+  /** Starts at the least, because a single row may take seconds. */
+  private volatile int rowsPerShare;
 
-  ShareQueue(Monitor monitor, int vworkers) {
+  ShareQueue(Monitor monitor, int vworkers, TaskPlan plan) {
+    Agreement agreement = plan.agreement();
     this.monitor = monitor;
     this.vworkers = vworkers;
+    leastRows = Math.max(1, agreement.rowsPerShare());
+    rowsPerShare = leastRows;
+    // If shares grew over rows that need no request, one vworker would get many that do.
+    // Likewise a source's rows are splits, and a quick one says nothing about the next.
+    grows = agreement.concurrency() == 0 && !(plan.operator() instanceof Operator.SourceCall);
+  }
+
+  int leastRows() {
+    return leastRows;
   }
 
   int rowsPerShare() {
@@ -48,7 +63,7 @@ final class ShareQueue {
   /** Records that a vworker is done with a share, and how long its function took. */
   void finished(Share share, long nanos) {
     double growth = Math.min(FASTEST_GROWTH, (double) NANOS_PER_SHARE / Math.max(1, nanos));
-    rowsPerShare = (int) Math.max(1, share.rows() * growth);
+    rowsPerShare = grows ? (int) Math.max(leastRows, share.rows() * growth) : leastRows;
     monitor.update(() -> unfinished--);
   }
 

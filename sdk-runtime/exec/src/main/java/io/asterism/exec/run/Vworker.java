@@ -92,7 +92,7 @@ final class Vworker {
       Share share = next.get();
       lane = share.output();
       try {
-        shares.finished(share, driver.process(share.inputs()));
+        shares.finished(share, share.work().applyAsLong(driver));
       } finally {
         share.inputs().forEach(BatchSource::close);
       }

@@ -6,6 +6,7 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares vworkers among statements. A call's first vworker never waits, so that no statement queues
@@ -13,16 +14,29 @@ import java.util.function.BooleanSupplier;
  * has less than an even part of them.
  */
 public final class VworkerPool {
+  /** How many vworkers of functions that wait all the statements have between them. */
+  private static final int WAITING_VWORKERS = 1024;
+
   private final int size;
   private final int mostAbandoned;
   private final Map<Execution, Integer> busyByStatement = new HashMap<>();
   private final Map<Thread, Class<?>> abandoned = new HashMap<>();
   private int busy;
+  private @Nullable VworkerPool waiting;
 
   /** Past {@code mostAbandoned} threads that ignore cancellation, their functions are refused. */
   public VworkerPool(int size, int mostAbandoned) {
     this.size = size;
     this.mostAbandoned = mostAbandoned;
+  }
+
+  /**
+   * Returns the pool for functions that set their own concurrency. They use little of a core, so
+   * they neither take seats from functions that compute nor wait for those.
+   */
+  synchronized VworkerPool forWaiting() {
+    waiting = waiting == null ? new VworkerPool(WAITING_VWORKERS, mostAbandoned) : waiting;
+    return waiting;
   }
 
   /** One vworker's claim, which it holds only while it runs a function. */

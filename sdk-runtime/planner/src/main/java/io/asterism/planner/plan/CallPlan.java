@@ -1,6 +1,8 @@
 package io.asterism.planner.plan;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.api.InputInfo.Distribution;
+import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A call that its function has agreed to. */
@@ -32,12 +35,29 @@ public final class CallPlan implements Query.Hole {
       Agreement agreement,
       List<InputPlan> inputs,
       boolean independentKeys) {
-    this.independentKeys = independentKeys;
+    this.independentKeys = independentKeys && agreement.iterated() < 0;
     output = operator.output(agreement.output());
     this.operator = operator;
     this.site = site;
     this.agreement = agreement;
-    this.inputs = List.copyOf(inputs);
+    this.inputs = agreement.iterated() < 0 ? List.copyOf(inputs) : withoutKeys(inputs);
+  }
+
+  /** The keys of a function that iterates over a whole input only name columns. */
+  private List<InputPlan> withoutKeys(List<InputPlan> written) {
+    if (isPerKey()) {
+      throw site.error(
+          SqlState.BAD_USAGE,
+          "it iterates over all keys together, so exec_by cannot run it for each",
+          site.position());
+    }
+    return IntStream.range(0, written.size())
+        .mapToObj(
+            i ->
+                written
+                    .get(i)
+                    .unkeyed(i == agreement.iterated() ? Distribution.ANY : Distribution.DIMENSION))
+        .toList();
   }
 
   public CallSite site() {

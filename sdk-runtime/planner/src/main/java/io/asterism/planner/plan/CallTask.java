@@ -22,6 +22,7 @@ public record CallTask(CallPlan plan, List<Integer> outputs, List<InputScan> sca
             site.position(),
             site.defaultCollation(),
             plan.agreement(),
+            site.inputs(),
             inputs,
             List.copyOf(outputs)),
         site);

@@ -65,6 +65,20 @@ public record InputPlan(
     return new InputPlan(schema, otherRows, columns, keys, single, order, readable, otherFolders);
   }
 
+  /** Returns the input without its keys: as a DIMENSION, or as PARTITION BY ANY. */
+  InputPlan unkeyed(InputInfo.Distribution distribution) {
+    InputSchema whole =
+        new InputSchema(
+            schema.alias(),
+            schema.position(),
+            distribution,
+            schema.columns(),
+            List.of(),
+            List.of(),
+            schema.order());
+    return new InputPlan(whole, rows, columns, List.of(), false, order, readable);
+  }
+
   /** Returns the input without the partitions whose keys fail a condition. */
   InputPlan where(KeyCondition condition) {
     String sql =

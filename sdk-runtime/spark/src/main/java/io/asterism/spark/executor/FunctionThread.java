@@ -4,18 +4,13 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.error.QueryException;
 import io.asterism.exec.contract.CallSite;
-import io.asterism.exec.rows.FunctionDriver;
 import io.asterism.exec.rows.Signal;
 import io.asterism.exec.rows.Stopped;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import org.apache.spark.TaskContext;
+import java.util.function.Supplier;
 import org.apache.spark.TaskKilledException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * thread of its own. Only the task's thread touches Spark's iterators, whose memory goes with the
  * task, and whose failures must reach Spark without passing through the function.
  */
-final class FunctionThread implements BatchSource {
+final class FunctionThread implements AutoCloseable {
   /** How long emitted rows may wait for a full batch, and a killed task to notice. */
   private static final long PATIENCE_MILLIS = 50;
 
@@ -32,43 +27,48 @@ final class FunctionThread implements BatchSource {
 
   private record Output(Batch batch) implements Message {}
 
-  private record Request(BatchSource source) implements Message {}
+  private record Request(Supplier<?> work) implements Message {}
 
   private record End(@Nullable QueryException failure) implements Message {}
 
   private final CallSite site;
-  private final List<BatchSource> sources;
-  private final BiFunction<Signal, Consumer<Batch>, FunctionDriver> drivers;
+  private final Runnable checkNotKilled;
   private final BlockingQueue<Message> messages = new ArrayBlockingQueue<>(1);
-  private final BlockingQueue<Optional<Batch>> replies = new ArrayBlockingQueue<>(1);
+  private final BlockingQueue<Object> replies = new ArrayBlockingQueue<>(1);
   private final Signal signal = new Signal();
   private final Thread thread;
+  private Runnable work = () -> {};
   private volatile boolean stopped;
 
-  FunctionThread(
-      CallSite site,
-      List<BatchSource> sources,
-      BiFunction<Signal, Consumer<Batch>, FunctionDriver> drivers) {
+  FunctionThread(CallSite site, Runnable checkNotKilled) {
     this.site = site;
-    this.sources = sources;
-    this.drivers = drivers;
+    this.checkNotKilled = checkNotKilled;
     thread = new Thread(this::run, "asterism-" + site.function().name());
     thread.setDaemon(true);
   }
 
-  @Override
-  public @Nullable Batch next() {
+  Signal signal() {
+    return signal;
+  }
+
+  /** Returns what some work {@linkplain #emit emits}. It starts when that is first read. */
+  BatchSource outputOf(Runnable onlyWork) {
+    work = onlyWork;
+    return this::next;
+  }
+
+  private @Nullable Batch next() {
     if (thread.getState() == Thread.State.NEW) {
       thread.start();
     }
     try {
       while (true) {
         Message message = messages.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
-        TaskContext.get().killTaskIfInterrupted();
+        checkNotKilled.run();
         if (message instanceof Output output) {
           return output.batch();
         } else if (message instanceof Request request) {
-          replies.add(Optional.ofNullable(request.source().next()));
+          replies.add(request.work().get());
         } else if (message instanceof End end && end.failure() != null) {
           throw RemoteCause.portable(end.failure());
         } else if (message instanceof End) {
@@ -88,12 +88,8 @@ final class FunctionThread implements BatchSource {
 
   private void run() {
     QueryException failure = null;
-    try (FunctionDriver driver = drivers.apply(signal, batch -> send(new Output(batch)))) {
-      try {
-        work(driver);
-      } finally {
-        signal.beginClosing();
-      }
+    try {
+      work.run();
     } catch (Throwable thrown) {
       failure = stopped ? null : site.failure(thrown, "");
     }
@@ -104,35 +100,29 @@ final class FunctionThread implements BatchSource {
     }
   }
 
-  private void work(FunctionDriver driver) {
-    List<BatchSource> inputs = new ArrayList<>();
-    boolean hasRows = false;
-    for (BatchSource source : sources) {
-      @Nullable Batch[] first = {request(source)};
-      hasRows |= first[0] != null;
-      inputs.add(
-          new BatchSource() {
-            private @Nullable Batch ahead = first[0];
-            private boolean ended = ahead == null;
-
-            @Override
-            public @Nullable Batch next() {
-              Batch batch = ahead != null || ended ? ahead : request(source);
-              ahead = null;
-              ended = batch == null;
-              return batch;
-            }
-          });
-    }
-    if (hasRows) {
-      var unused = driver.process(inputs);
-    }
-    driver.drain();
+  void emit(Batch batch) {
+    send(new Output(batch));
   }
 
-  private @Nullable Batch request(BatchSource source) {
-    send(new Request(source));
-    return await(() -> replies.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)).orElse(null);
+  /** Returns a source whose batches the task's thread reads. */
+  BatchSource relay(BatchSource source) {
+    return new BatchSource() {
+      private boolean ended;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = ended ? null : ask(() -> Optional.ofNullable(source.next())).orElse(null);
+        ended = batch == null;
+        return batch;
+      }
+    };
+  }
+
+  /** Has the task's thread do something, and returns the result. One thread at a time may ask. */
+  @SuppressWarnings("unchecked") // The reply is what the question returned.
+  <T> T ask(Supplier<T> question) {
+    send(new Request(question));
+    return (T) await(() -> replies.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
   }
 
   private void send(Message message) {

@@ -7,6 +7,7 @@ import io.asterism.data.BatchSource;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.contract.Agreement;
+import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.SortKey;
 import io.asterism.exec.rows.CallStatistics;
@@ -14,9 +15,11 @@ import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.CallPlan;
 import io.asterism.planner.plan.CallTask;
 import io.asterism.planner.plan.InputPlan;
+import io.asterism.spark.executor.CallLife;
 import io.asterism.spark.executor.CallWork;
 import io.asterism.spark.executor.Dimension;
 import io.asterism.spark.executor.Shipment;
+import io.asterism.spark.executor.SparkPasses;
 import io.asterism.spark.executor.TaskReports;
 import io.asterism.spark.rows.SparkTypes;
 import java.util.ArrayList;
@@ -24,6 +27,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -185,28 +190,35 @@ final class CallTable {
         partitioned.add(rows.get(i));
       }
     }
-    boolean single =
-        plan.inputs().stream().allMatch(input -> input.isDimension() || input.single());
-    long bytes = (long) partitioned.stream().mapToDouble(InputTable::guessBytes).sum();
-    int tasks = single ? 1 : scope.tasksFor(bytes);
-    JavaRDD<BatchSource> sources =
-        partitioned.stream()
-            .map(input -> input.sources(tasks, checksReruns(input), context))
-            .reduce((left, right) -> left.zipPartitions(right, CallTable::both))
-            .orElseThrow();
+    BoundTask bound = task.bound();
+    int concurrency = plan.agreement().concurrency();
+    JavaRDD<BatchSource> sources = sources(partitioned, bound.iteratesInParallel());
+    int tasks = sources.getNumPartitions();
     StructType output =
         new StructType(
             task.outputs().stream().map(i -> schema.fields()[i]).toArray(StructField[]::new));
+    CallLife life = CallLife.begin(context);
+    scope.onRelease(life::end);
     CallWork work =
         new CallWork(
-            task.bound().plan(),
+            bound.plan(),
             shipment,
+            life,
             dimensions,
             output,
+            Math.max(1, concurrency / Math.min(tasks, context.defaultParallelism())),
             batchRows,
             scope.timesKeys(),
-            reports(statistics));
-    RDD<InternalRow> result = sources.mapPartitions(work).rdd();
+            reports(
+                statistics, bound.iteratesInParallel() ? () -> {} : afterEvery(tasks, life::end)));
+    RDD<InternalRow> result =
+        bound.iteratesInParallel()
+            ? iterate(
+                work,
+                sources,
+                partitioned.get(0),
+                rowCount -> statistics.addRowsIn(rows.indexOf(partitioned.get(0)), rowCount))
+            : sources.mapPartitions(work).rdd();
     if (isAggregate() && !random) {
       // However an aggregate's states are cut, those of one group add up to the same.
       return new DeferredRdd.Built(result);
@@ -215,10 +227,51 @@ final class CallTable {
     // Nor need a source find the same rows twice.
     boolean repeats =
         !random
+            && work.vworkers() == 1
             && !(plan.operator() instanceof Operator.SourceCall)
             && partitioned.stream().allMatch(InputTable::comesInOneOrder);
     return new DeferredRdd.Built(
         result, repeats ? DeterministicLevel.DETERMINATE() : DeterministicLevel.INDETERMINATE());
+  }
+
+  /** Returns, for each task, one source for each partitioned input. */
+  private JavaRDD<BatchSource> sources(List<InputTable> partitioned, boolean kept) {
+    boolean single =
+        plan.inputs().stream().allMatch(input -> input.isDimension() || input.single());
+    long bytes = (long) partitioned.stream().mapToDouble(InputTable::guessBytes).sum();
+    // Each task runs at least one instance, so a low concurrency allows only so many tasks.
+    int concurrency = plan.agreement().vworkers(Integer.MAX_VALUE);
+    int most = concurrency < context.defaultParallelism() ? concurrency : Integer.MAX_VALUE;
+    int tasks = single ? 1 : Math.min(most, scope.tasksFor(bytes));
+    JavaRDD<BatchSource> sources =
+        partitioned.stream()
+            .map(input -> input.sources(tasks, kept || checksReruns(input), context))
+            .reduce((left, right) -> left.zipPartitions(right, CallTable::both))
+            .orElseThrow();
+    return sources.getNumPartitions() <= most
+        ? sources
+        : sources.coalesce(most).mapPartitions(some -> Batches.only(BatchSource.concat(some)));
+  }
+
+  private RDD<InternalRow> iterate(
+      CallWork work, JavaRDD<BatchSource> sources, InputTable input, LongConsumer rowsRead) {
+    SparkPasses passes = new SparkPasses(work, sources, input.types());
+    scope.onRelease(passes::release);
+    try {
+      return passes.iterate(scope.execution()::checkNotCancelled).rdd();
+    } finally {
+      rowsRead.accept(passes.rowCount());
+    }
+  }
+
+  /** Returns a task that runs another on every so many of its own runs. */
+  private static Runnable afterEvery(int runs, Runnable action) {
+    AtomicLong count = new AtomicLong();
+    return () -> {
+      if (count.incrementAndGet() % runs == 0) {
+        action.run();
+      }
+    };
   }
 
   /**
@@ -246,7 +299,7 @@ final class CallTable {
     return all.iterator();
   }
 
-  private TaskReports reports(CallStatistics statistics) {
+  private TaskReports reports(CallStatistics statistics, Runnable onReport) {
     Execution execution = scope.execution();
     long start = System.nanoTime();
     TaskReports reports =
@@ -260,6 +313,7 @@ final class CallTable {
                   LOG.warn(warning);
                 }
               }
+              onReport.run();
             });
     context.sc().register(reports);
     return reports;

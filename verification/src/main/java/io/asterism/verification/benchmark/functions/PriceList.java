@@ -31,10 +31,6 @@ public final class PriceList implements Serializable {
     return slots[find(product) + 1];
   }
 
-  public boolean isEmpty() {
-    return size == 0;
-  }
-
   private void place(long product, long cents) {
     int slot = find(product);
     slots[slot] = product;

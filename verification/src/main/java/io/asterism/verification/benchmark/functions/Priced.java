@@ -11,14 +11,15 @@ import io.asterism.api.SqlType;
 
 /** Adds to each sale its product's price, from a {@code DIMENSION} input. */
 public final class Priced implements MultipleInputFunction {
+  private final RuntimeContract contract;
   private final InputInfo sales;
   private final InputInfo prices;
   private final int sold;
   private final int listed;
   private final int cents;
-  private final PriceList list = new PriceList();
 
   public Priced(RuntimeContract contract) {
+    this.contract = contract;
     sales = contract.getInputInfo("sales");
     prices = contract.getInputInfo("prices");
     sold = sales.getColumnIndex("product");
@@ -31,16 +32,20 @@ public final class Priced implements MultipleInputFunction {
 
   @Override
   public void operateOnMultipleInputs(MultipleInputs inputs, RowEmitter out) {
-    if (list.isEmpty()) {
-      RowIterator rows = inputs.getRows(prices);
-      while (rows.advanceToNextRow()) {
-        list.put(rows.getLongAt(listed), rows.getLongAt(cents));
-      }
-    }
+    PriceList list =
+        contract.shareInCall("prices", PriceList.class, () -> read(inputs.getRows(prices)));
     RowIterator rows = inputs.getRows(sales);
     while (rows.advanceToNextRow()) {
       out.addLong(list.cents(rows.getLongAt(sold)));
       out.emitRow();
     }
+  }
+
+  private PriceList read(RowIterator rows) {
+    PriceList list = new PriceList();
+    while (rows.advanceToNextRow()) {
+      list.put(rows.getLongAt(listed), rows.getLongAt(cents));
+    }
+    return list;
   }
 }

@@ -1,0 +1,162 @@
+package io.asterism.spark.executor;
+
+import io.asterism.data.Batch;
+import io.asterism.data.BatchSource;
+import io.asterism.data.HeapLimits;
+import io.asterism.data.Spool;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.rows.FunctionDriver;
+import io.asterism.exec.run.Binder;
+import io.asterism.exec.run.CallRun;
+import io.asterism.exec.run.Execution;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
+
+/** The part of a call that one task does, or that the driver does for an iteration. */
+final class CallPart implements AutoCloseable {
+  private final CallWork work;
+  private final Map<Integer, Spool> dimensions = new HashMap<>();
+  private final HeapLimits limits;
+  private final Execution execution = new Execution();
+  private final ExecutorCall call;
+  private final BoundTask task;
+  private final CallStatistics statistics;
+  private final FunctionThread thread;
+
+  /** Binds the function; {@code checkNotKilled} throws once the part is no longer wanted. */
+  CallPart(CallWork work, Runnable checkNotKilled) {
+    this.work = work;
+    work.dimensions().forEach((index, rows) -> dimensions.put(index, rows.spool()));
+    limits = limits(work.batchRows());
+    call = work.life().join(work);
+    try {
+      String collation = work.plan().defaultCollation();
+      task =
+          new Binder(call.catalog, collation, execution::warn, limits.stateBytes())
+              .bind(work.plan());
+    } catch (RuntimeException | Error e) {
+      call.leave();
+      throw e;
+    }
+    statistics = execution.addCall(task, false, work.timesKeys());
+    thread = new FunctionThread(task.site(), checkNotKilled);
+  }
+
+  /** Returns the part of the current task, which ends with it. */
+  static CallPart ofTask(CallWork work) {
+    TaskContext context = TaskContext.get();
+    CallPart part = new CallPart(work, context::killTaskIfInterrupted);
+    context.addTaskCompletionListener((TaskCompletionListener) done -> part.close());
+    return part;
+  }
+
+  /** Shares the executor's heap among as many tasks as it runs at once. */
+  private static HeapLimits limits(int batchRows) {
+    SparkConf conf = SparkEnv.get().conf();
+    int tasks = conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    String folder = SparkEnv.get().blockManager().diskBlockManager().localDirsString()[0];
+    return new HeapLimits(HeapLimits.defaultMemoryBytes(), tasks, batchRows, Path.of(folder));
+  }
+
+  FunctionThread thread() {
+    return thread;
+  }
+
+  /** Returns what one instance of the function emits while it does some work. */
+  BatchSource drive(Consumer<FunctionDriver> job) {
+    return thread.outputOf(
+        () -> {
+          try (FunctionDriver driver =
+              new FunctionDriver(
+                  task,
+                  dimensions,
+                  call.state,
+                  limits.batchLimits(),
+                  thread.signal(),
+                  statistics,
+                  thread::emit)) {
+            try {
+              job.accept(driver);
+            } finally {
+              thread.signal().beginClosing();
+            }
+          }
+        });
+  }
+
+  /** Returns what one instance emits for the partitioned inputs. */
+  BatchSource process(List<BatchSource> sources) {
+    return drive(
+        driver -> {
+          List<BatchSource> inputs = new ArrayList<>();
+          boolean hasRows = false;
+          for (int i = 0; i < task.plan().inputs().size(); i++) {
+            if (!dimensions.containsKey(i)) {
+              BatchSource rows = thread.relay(counting(sources.get(inputs.size()), i));
+              Batch first = rows.next();
+              hasRows |= first != null;
+              BatchSource ahead = BatchSource.of(first == null ? List.of() : List.of(first));
+              inputs.add(BatchSource.concat(List.of(ahead, rows).iterator()));
+            }
+          }
+          if (hasRows) {
+            var unused = driver.process(inputs);
+          }
+          driver.drain();
+        });
+  }
+
+  private BatchSource counting(BatchSource source, int input) {
+    return source.map(
+        batch -> {
+          statistics.addRowsIn(input, batch.size());
+          return batch;
+        });
+  }
+
+  /** Returns what several instances emit, among which the inputs are shared out as on DuckDB. */
+  BatchSource processConcurrently(List<BatchSource> sources, int vworkers) {
+    Iterator<BatchSource> partitioned = sources.iterator();
+    List<BatchSource> inputs = new ArrayList<>();
+    for (int i = 0; i < task.plan().inputs().size(); i++) {
+      Spool dimension = dimensions.get(i);
+      inputs.add(dimension == null ? thread.relay(partitioned.next()) : dimension.read());
+      // The driver has counted a dimension's rows, and the run is about to count them again.
+      statistics.addRowsIn(i, dimension == null ? 0 : -dimension.rowCount());
+    }
+    return thread.outputOf(
+        () -> {
+          try (CallRun run =
+              new CallRun(
+                  task,
+                  inputs,
+                  call.state,
+                  vworkers,
+                  limits.batchLimits(),
+                  statistics,
+                  execution)) {
+            for (Batch batch = run.next(); batch != null; batch = run.next()) {
+              thread.emit(batch);
+            }
+          }
+        });
+  }
+
+  /** The function ends before its classes are let go. */
+  @Override
+  public void close() {
+    thread.close();
+    call.leave();
+    work.reports().add(new TaskReports.Report(statistics.totals(), execution.warnings()));
+  }
+}
