@@ -19,7 +19,7 @@
     <act.checkout>${project.basedir}/../..</act.checkout>
     <act.folder>${project.build.directory}/asterism</act.folder>
     <act.archive>${project.build.directory}/asterism-${project.version}.tar.gz</act.archive>
-    <act.executor.jars>asterism-api-*,asterism-aster-*,asterism-loader-*,asterism-data-*,asterism-exec-*,asterism-planner-*,asterism-jdbc-*,asterism-samples-*,jackson-jr-*,asm-*,ejml-*,fastcsv-*</act.executor.jars>
+    <act.executor.jars>asterism-api-*,asterism-aster-*,asterism-loader-*,asterism-data-*,asterism-exec-*,asterism-planner-*,asterism-jdbc-*,asterism-samples-*,jackson-jr-*,asm-*,ejml-*,postgresql-*,fastcsv-*</act.executor.jars>
     <act.archive.skip>false</act.archive.skip>
     <maven.build.timestamp.format>yyyy-MM-dd HH:mm:ss.SSS Z</maven.build.timestamp.format>
   </properties>
@@ -78,6 +78,41 @@
 
   <build>
     <plugins>
+      <!-- The tests of the log put these in bundles. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/test-libraries</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.36</version>
+                  <destFileName>slf4j-api-1.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>${slf4j.version}</version>
+                  <destFileName>slf4j-api-2.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-nop</artifactId>
+                  <version>${slf4j.version}</version>
+                  <destFileName>slf4j-nop-2.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -130,9 +165,12 @@
                 <unzip src="${driver}" dest="${act.folder}/lib">
                   <patternset includes="libduckdb_java*"/>
                 </unzip>
+                <!-- Of two files with one name the jar below keeps the first, and read_jdbc needs both drivers. -->
+                <echo file="${project.build.directory}/drivers" message="io.asterism.jdbc.AsterismDriver${line.separator}org.postgresql.Driver"/>
                 <!-- All that Spark's driver and executors need and lack, in one jar. -->
                 <zip destfile="${act.folder}/lib/asterism-spark-all.jar" duplicate="preserve" if:set="io.asterism:asterism-spark:jar">
                   <zipfileset src="${io.asterism:asterism-spark:jar}"/>
+                  <zipfileset file="${project.build.directory}/drivers" fullpath="META-INF/services/java.sql.Driver"/>
                   <zipgroupfileset dir="${act.folder}/lib" includes="${act.executor.jars}"/>
                 </zip>
                 <!-- Something for warm-up.sql to install. -->

@@ -99,7 +99,16 @@ public final class BundleLoader extends URLClassLoader {
     if (AsterApi.owns(name.replace('.', '/'))) {
       throw new ClassNotFoundException(name + " is not in aster-compat");
     }
-    return super.findClass(name);
+    try {
+      return super.findClass(name);
+    } catch (ClassNotFoundException e) {
+      // A host can name its own provider in this property, which the bundle's SLF4J reads too.
+      if (!name.equals(System.getProperty("slf4j.provider"))) {
+        throw e;
+      }
+      Class<?> service = loadClass("org.slf4j.spi.SLF4JServiceProvider");
+      return ServiceLoader.load(service, this).stream().findFirst().orElseThrow(() -> e).type();
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.asterism.samples.averages.Cmavg;
 import io.asterism.samples.averages.Emavg;
 import io.asterism.samples.averages.Smavg;
 import io.asterism.samples.averages.Wmavg;
+import io.asterism.samples.jdbc.ReadJdbc;
 import io.asterism.samples.npath.NPath;
 import io.asterism.samples.stream.Stream;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class Samples implements FunctionProvider {
         Ngram.class,
         NPath.class,
         Pivot.class,
+        ReadJdbc.class,
         Sessionize.class,
         Smavg.class,
         Stream.class,

@@ -1,6 +1,7 @@
 package io.asterism.cli;
 
 import io.asterism.error.QueryException;
+import io.asterism.exec.environment.StatementEnvironment;
 import io.asterism.planner.engine.Settings;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +28,9 @@ public final class Act {
     if (!Boolean.getBoolean("act.spark")) {
       Preloader.start();
     }
-    System.exit(run(Streams.takeOver(), arguments));
+    int status = run(Streams.takeOver(), arguments);
+    StatementEnvironment.closeBundleValues();
+    System.exit(status);
   }
 
   /** Returns the exit status. */

@@ -43,7 +43,7 @@ final class ConsoleLog extends Handler {
 
   /** Reads the value of {@code --log}, and has the log written to a stream. */
   static void start(CommandLine commandLine, @Nullable String option, PrintStream out) {
-    Map<String, Level> levels = new HashMap<>();
+    Map<String, Level> levels = new HashMap<>(Map.of("", Level.INFO));
     for (String part : option == null ? new String[0] : option.split(",", -1)) {
       int equals = part.lastIndexOf('=');
       int level = NAMES.indexOf(part.substring(equals + 1).strip().toLowerCase(Locale.ROOT));

@@ -1,5 +1,6 @@
 package io.asterism.jdbc;
 
+import io.asterism.api.JdbcColumn;
 import io.asterism.api.OutputInfo;
 import io.asterism.api.RowEmitter;
 import io.asterism.api.RowFunction;
@@ -12,8 +13,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.DateTimeException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,14 +51,12 @@ final class ForeignRows implements AutoCloseable {
 
   private final PreparedStatement statement;
   private final ResultSet rows;
-  private final List<ForeignColumn> columns = new ArrayList<>();
+  private final List<JdbcColumn> columns;
 
   private ForeignRows(PreparedStatement statement) throws SQLException {
     this.statement = statement;
     rows = statement.executeQuery();
-    for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-      columns.add(ForeignColumn.of(rows.getMetaData(), i));
-    }
+    columns = JdbcColumn.allOf(rows);
   }
 
   FunctionDefinition definition() {
@@ -68,8 +65,7 @@ final class ForeignRows implements AutoCloseable {
   }
 
   private RowFunction function(RuntimeContract contract) {
-    contract.setOutputInfo(
-        new OutputInfo(columns.stream().map(ForeignColumn::definition).toList()));
+    contract.setOutputInfo(new OutputInfo(columns.stream().map(JdbcColumn::definition).toList()));
     contract.complete();
     return (trigger, out) -> emitAll(out);
   }
@@ -77,27 +73,18 @@ final class ForeignRows implements AutoCloseable {
   private void emitAll(RowEmitter out) {
     try {
       while (rows.next()) {
-        for (ForeignColumn column : columns) {
-          out.addObject(read(column));
+        for (JdbcColumn column : columns) {
+          column.copy(rows, out);
         }
         out.emitRow();
       }
     } catch (SQLException e) {
-      throw failure("the query on the other database failed", e);
+      throw new QueryException(
+          SqlState.IO_FAILED,
+          "the query on the other database failed: " + e.getMessage(),
+          QueryException.NOWHERE,
+          e);
     }
-  }
-
-  private @Nullable Object read(ForeignColumn column) {
-    try {
-      return column.reader().read(rows);
-    } catch (SQLException | DateTimeException e) {
-      throw failure("the other database cannot give a value of " + column.definition().name(), e);
-    }
-  }
-
-  private static QueryException failure(String problem, Exception cause) {
-    return new QueryException(
-        SqlState.IO_FAILED, problem + ": " + cause.getMessage(), QueryException.NOWHERE, cause);
   }
 
   @Override

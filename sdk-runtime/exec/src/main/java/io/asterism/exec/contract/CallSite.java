@@ -110,11 +110,6 @@ public record CallSite(
     }
   }
 
-  /** Constructs the function for a vworker. */
-  public FunctionInstance<Contract> instantiate(Agreement planned) {
-    return FunctionInstance.create(new Contract(this, true)).agreeing(Contract::agreement, planned);
-  }
-
   public CallSite withWarningsTo(Consumer<String> receiver) {
     return new CallSite(
         function, position, inputs, clauses, defaultCollation, catalog, receiver, expressionTypes);

@@ -182,7 +182,7 @@ final class BundleValue {
     }
   }
 
-  private static void retireAll() {
+  static void retireAll() {
     List<BundleValue> all;
     synchronized (LOCK) {
       all = List.copyOf(CURRENT.values());

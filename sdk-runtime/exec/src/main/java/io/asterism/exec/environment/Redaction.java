@@ -31,6 +31,7 @@ public final class Redaction {
   /** A shorter line of a secret, such as a brace, would be found in every message. */
   private static final int SHORTEST_LINE = 12;
 
+  private static final int SHORTEST_PASSWORD = 4;
   private static final int MOST_CAUSES = 20;
 
   /** A library that is given a URL or a list of settings may quote the password alone. */
@@ -52,7 +53,12 @@ public final class Redaction {
     List<String> parts = new ArrayList<>(List.of(secret.strip()));
     secret.lines().map(String::strip).filter(l -> l.length() >= SHORTEST_LINE).forEach(parts::add);
     for (Pattern password : PASSWORDS) {
-      password.matcher(secret).results().forEach(found -> parts.add(found.group(1).strip()));
+      password
+          .matcher(secret)
+          .results()
+          .map(found -> found.group(1).strip())
+          .filter(part -> part.length() >= SHORTEST_PASSWORD)
+          .forEach(parts::add);
     }
     for (String part : parts) {
       for (String text : spellings(part)) {

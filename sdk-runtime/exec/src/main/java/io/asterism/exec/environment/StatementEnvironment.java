@@ -19,6 +19,13 @@ public final class StatementEnvironment implements AutoCloseable {
     secrets = new StatementSecrets(source);
   }
 
+  /**
+   * Closes what bundles keep between statements. The JVM's end does too, but has no log by then.
+   */
+  public static void closeBundleValues() {
+    BundleValue.retireAll();
+  }
+
   /** Returns the secrets as the statement sees them. They outlast it, as a plan on Spark does. */
   public SecretSource secrets() {
     return secrets;

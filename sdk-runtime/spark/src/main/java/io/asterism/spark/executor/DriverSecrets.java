@@ -24,6 +24,9 @@ import scala.runtime.BoxedUnit;
 /**
  * Lets a task ask the driver for a secret when its function does. A task carries only a random
  * ticket, so no value is in a plan, a broadcast or a setting, which Spark shows or writes to disk.
+ *
+ * <p>Messages are arrays of strings. Spark decodes them without the application's classes, and may
+ * log their {@code toString}, which for an array shows no element.
  */
 public final class DriverSecrets implements SecretSource, Serializable {
   private static final long serialVersionUID = 1L;
@@ -36,21 +39,6 @@ public final class DriverSecrets implements SecretSource, Serializable {
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private static final Set<RpcEnv> SERVING = Collections.newSetFromMap(new WeakHashMap<>());
-
-  private record Question(UUID ticket, String name) implements Serializable {}
-
-  /** It is no record, because Spark can log a message's {@code toString}. */
-  private static final class Answer implements Serializable {
-    private static final long serialVersionUID = 1L;
-
-    private final @Nullable String value;
-    private final @Nullable QueryException failure;
-
-    Answer(@Nullable String value, @Nullable QueryException failure) {
-      this.value = value;
-      this.failure = failure;
-    }
-  }
 
   private final String endpoint;
   private final UUID ticket = UUID.randomUUID();
@@ -70,23 +58,25 @@ public final class DriverSecrets implements SecretSource, Serializable {
   @Override
   public Optional<String> find(String name) {
     SparkEnv spark = SparkEnv.get();
-    Answer answer =
+    @Nullable String[] answer =
         RpcUtils.makeDriverRef(endpoint, spark.conf(), spark.rpcEnv())
-            .askSync(new Question(ticket, name), ClassTag.apply(Answer.class));
-    if (answer.failure != null) {
-      throw answer.failure;
+            .askSync(new String[] {ticket.toString(), name}, ClassTag.apply(String[].class));
+    String failure = answer[1];
+    if (failure != null) {
+      throw new QueryException(SqlState.IO_FAILED, failure);
     }
-    return Optional.ofNullable(answer.value);
+    return Optional.ofNullable(answer[0]);
   }
 
-  private static Answer answer(Question question) {
-    SecretSource secrets = TICKETS.get(question.ticket());
+  /** Returns the value, if there is one, and then the reason why it cannot be read, if any. */
+  private static @Nullable String[] answer(String ticket, String name) {
+    SecretSource secrets = TICKETS.get(UUID.fromString(ticket));
     try {
       return secrets == null
-          ? new Answer(null, new QueryException(SqlState.CANCELLED, "the statement has ended"))
-          : new Answer(secrets.find(question.name()).orElse(null), null);
+          ? new @Nullable String[] {null, "the driver no longer has this statement's secrets"}
+          : new @Nullable String[] {secrets.find(name).orElse(null), null};
     } catch (QueryException e) {
-      return new Answer(null, e);
+      return new @Nullable String[] {null, e.getMessage()};
     }
   }
 
@@ -96,12 +86,13 @@ public final class DriverSecrets implements SecretSource, Serializable {
       return new AbstractPartialFunction<>() {
         @Override
         public boolean isDefinedAt(Object message) {
-          return message instanceof Question;
+          return message instanceof String[];
         }
 
         @Override
         public BoxedUnit apply(Object message) {
-          context.reply(answer((Question) message));
+          String[] question = (String[]) message;
+          context.reply(answer(question[0], question[1]));
           return BoxedUnit.UNIT;
         }
       };
