@@ -24,6 +24,18 @@
       <version>0.46.1</version>
     </dependency>
     <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <!-- It writes the workbooks that the tests read. -->
+    <dependency>
+      <groupId>org.apache.poi</groupId>
+      <artifactId>poi-ooxml</artifactId>
+      <version>5.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.asterism</groupId>
       <artifactId>asterism-harness</artifactId>
       <scope>test</scope>

@@ -8,6 +8,7 @@ import io.asterism.samples.averages.Wmavg;
 import io.asterism.samples.jdbc.ReadJdbc;
 import io.asterism.samples.npath.NPath;
 import io.asterism.samples.stream.Stream;
+import io.asterism.samples.xlsx.ReadXlsx;
 import java.util.List;
 
 /** Makes the samples callable wherever this library is on the class path. */
@@ -27,6 +28,7 @@ public final class Samples implements FunctionProvider {
         NPath.class,
         Pivot.class,
         ReadJdbc.class,
+        ReadXlsx.class,
         Sessionize.class,
         Smavg.class,
         Stream.class,

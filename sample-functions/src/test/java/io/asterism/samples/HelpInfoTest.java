@@ -26,7 +26,8 @@ class HelpInfoTest {
   @ParameterizedTest
   @MethodSource("samples")
   void theExampleGivesTheRowsThatTheReferenceShows(Class<?> sample) throws IOException {
-    String example = sample.getAnnotation(HelpInfo.class).example();
+    String example =
+        sample.getAnnotation(HelpInfo.class).example().replace("'examples/", "'../examples/");
     if (example.contains("initials.py")) {
       Tools.assume("python3");
       harness.installFile("initials.py", Path.of("../examples/stream/initials.py"));

@@ -9,6 +9,11 @@ import java.util.List;
  * <p>A getter without a default makes the clause required. Every getter turns a missing or
  * ill-formed value into a usage error that points at the clause. Quotes make no difference to a
  * value: {@code TimeOut(60)} and {@code TimeOut('60')} are the same.
+ *
+ * <p>A value may be a constant expression, as in {@code TimeOut(30 * 60)}, and a list stands for
+ * its elements. The engine evaluates an expression once, when the instance that plans the query
+ * reads it, so read clauses in the constructor whatever {@link FunctionContract#isExecutionMode}
+ * says.
  */
 public interface ArgumentClause {
   boolean isPresent();

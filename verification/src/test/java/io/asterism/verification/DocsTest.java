@@ -30,7 +30,8 @@ class DocsTest {
         "docs/aggregates.md",
         "docs/coming-from.md",
         "docs/exec-by.md",
-        "docs/functions.md"
+        "docs/functions.md",
+        "docs/sources.md"
       })
   void examplesGiveTheRowsShown(String page) throws Exception {
     int queries = 0;
@@ -51,7 +52,10 @@ class DocsTest {
                   .filter(line -> line.startsWith("-- "))
                   .map(line -> line.substring(3))
                   .toList();
-          assertThat(client.run(text)).as(text).isNotEmpty().isEqualTo(shown);
+          assertThat(client.run(text.replace("'examples/", "'../examples/")))
+              .as(text)
+              .isNotEmpty()
+              .isEqualTo(shown);
           queries++;
         }
       }

@@ -159,6 +159,15 @@ final class Describer implements FileQueries {
     return link.ask(query, execution);
   }
 
+  /** Planning changes nothing: it also serves EXPLAIN, and sessions that are read-only. */
+  @Override
+  public List<List<String>> evaluate(Query query) {
+    if (mentions(query, "nextval"::equals)) {
+      throw new QueryException(SqlState.NOT_SUPPORTED, "nextval is not a constant");
+    }
+    return ask(query);
+  }
+
   @Override
   public String explain(Query query) {
     return link.explain(query, execution);

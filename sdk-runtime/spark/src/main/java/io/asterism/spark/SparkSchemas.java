@@ -2,6 +2,8 @@ package io.asterism.spark;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
+import io.asterism.data.Batch;
+import io.asterism.data.ValueText;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
@@ -16,7 +18,10 @@ import io.asterism.spark.grouping.GroupedPlan;
 import io.asterism.spark.plan.Scope;
 import io.asterism.spark.rows.GroupingKey;
 import io.asterism.spark.rows.SparkTypes;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 
@@ -35,6 +40,27 @@ final class SparkSchemas implements PlannerServices {
   @Override
   public List<ColumnDefinition> describe(Query query) {
     return SparkTypes.columns(scope.analyze(query).schema());
+  }
+
+  @Override
+  public List<List<String>> evaluate(Query query) {
+    ZoneId zone =
+        ZoneId.of(scope.spark().sessionState().conf().sessionLocalTimeZone(), ZoneId.SHORT_IDS);
+    List<List<String>> texts = new ArrayList<>();
+    try (ResultRows rows =
+        new ResultRows(
+            scope.table(query), new Jobs(scope), scope.settings().batchRows(), () -> {})) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        for (int row = batch.from(); row < batch.to(); row++) {
+          List<String> values = new ArrayList<>();
+          for (int i = 0; i < batch.columnCount(); i++) {
+            values.add(Objects.toString(ValueText.of(batch.column(i), row, zone), ""));
+          }
+          texts.add(values);
+        }
+      }
+    }
+    return texts;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.asterism.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.asterism.api.ColumnDefinition;
 import io.asterism.api.MapReduceAggregate;
 import io.asterism.api.OutputInfo;
 import io.asterism.api.PartitionDefinition;
@@ -9,23 +10,33 @@ import io.asterism.api.PartitionFunction;
 import io.asterism.api.RowEmitter;
 import io.asterism.api.RowIterator;
 import io.asterism.api.RuntimeContract;
+import io.asterism.api.SqlType;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.contract.FunctionInstance;
+import io.asterism.exec.rows.Emitter;
+import io.asterism.exec.rows.RowWindow;
 import io.asterism.loader.FunctionKind;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate as a partition function, for {@code exec_by}. The input's columns are its arguments.
- * Unlike an {@link Aggregator}, it lets through what the aggregate throws, so that only the key
- * fails.
+ * An aggregate as a partition function, for {@code exec_by}. Unlike an {@link Aggregator}, it lets
+ * through what the aggregate throws, so that only the key fails.
  */
 public final class KeyAggregate implements PartitionFunction, AutoCloseable {
+  private final RowWindow arguments;
   private final @Nullable FunctionInstance<?> instance;
 
   private KeyAggregate(RuntimeContract contract, Aggregation.Aggregate aggregate) {
     AggregateSite use = aggregate.use();
     String name = use.site().function().name();
+    List<ColumnDefinition> named = new ArrayList<>();
+    for (SqlType type : aggregate.terms().argumentTypes()) {
+      named.add(new ColumnDefinition(AggregateSite.argumentName(named.size()), type));
+    }
+    arguments = new RowWindow("the arguments", named, aggregate.arguments());
     contract.setOutputInfo(OutputInfo.builder().add(name, aggregate.terms().result()).build());
     contract.complete();
     AggregateSite warningKey =
@@ -48,17 +59,20 @@ public final class KeyAggregate implements PartitionFunction, AutoCloseable {
   }
 
   @Override
-  public void operateOnPartition(PartitionDefinition key, RowIterator arguments, RowEmitter out) {
-    fold((MapReduceAggregate<?>) requireNonNull(instance).function(), arguments, out);
+  public void operateOnPartition(PartitionDefinition key, RowIterator rows, RowEmitter out) {
+    fold((MapReduceAggregate<?>) requireNonNull(instance).function(), rows, (Emitter) out);
     out.emitRow();
   }
 
-  private static <S> void fold(MapReduceAggregate<S> function, RowIterator rows, RowEmitter out) {
+  private <S> void fold(MapReduceAggregate<S> function, RowIterator rows, Emitter out) {
     S state = requireNonNull(function.newState(), "newState returned null");
     while (rows.advanceToNextRow()) {
-      function.map(state, rows);
+      function.map(state, arguments.at(rows));
     }
+    // An aggregate may or may not end its result with emitRow.
+    out.beginPart(1);
     function.finish(state, out);
+    out.endPart();
   }
 
   @Override

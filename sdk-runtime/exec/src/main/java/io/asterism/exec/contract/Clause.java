@@ -6,20 +6,29 @@ import io.asterism.api.InputInfo;
 import io.asterism.api.SqlFragment;
 import io.asterism.api.TypeGroup;
 import io.asterism.data.ValueText;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import io.asterism.loader.SqlNames;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A clause that a function asked for, whether or not the call has it. */
 final class Clause implements ArgumentClause {
   private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
   private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
+
+  /** The functions of standard SQL that are written without parentheses. Other words are names. */
+  private static final Pattern CONSTANT_WORD =
+      Pattern.compile("(?i)current_(date|time|timestamp|user|schema|catalog)|localtime(stamp)?");
 
   private final String name;
   private final @Nullable WrittenClause written;
@@ -45,24 +54,50 @@ final class Clause implements ArgumentClause {
 
   @Override
   public List<String> getValues() {
-    return content().items().stream()
-        .map(item -> item.getLiteral().orElseThrow(() -> notLiteral(item)))
-        .toList();
+    return content().items().stream().flatMap(item -> valuesOf(item).stream()).toList();
   }
 
-  private UsageError notLiteral(Fragment item) {
-    String problem =
-        item.size() == 0
-            ? "has an empty value"
-            : item.startsWith("NULL")
-                ? "cannot be NULL"
-                : item.getName()
-                    .map(
-                        bare ->
-                            "takes literals; write "
-                                + WrittenClause.quoted(bare)
-                                + " in single quotes")
-                    .orElse("takes literals, not the expression " + item.getText());
+  private List<String> valuesOf(Fragment item) {
+    Optional<List<String>> literals = item.getLiteral().map(List::of).or(item::listedLiterals);
+    if (literals.isPresent()) {
+      return literals.get();
+    } else if (item.size() == 0) {
+      throw refusal(item, "has an empty value");
+    } else if (item.is("NULL")) {
+      throw refusal(item, "cannot be NULL");
+    } else if (item.getName().isPresent() && !CONSTANT_WORD.matcher(item.getText()).matches()) {
+      String quoted = WrittenClause.quoted(item.getName().get());
+      throw refusal(item, "takes constants; write " + quoted + " in single quotes");
+    }
+    List<String> values = new ArrayList<>();
+    for (String value : evaluate(item)) {
+      if (value == null) {
+        throw refusal(item, "cannot be NULL");
+      }
+      values.add(value);
+    }
+    return values;
+  }
+
+  private List<@Nullable String> evaluate(Fragment item) {
+    try {
+      return item.evaluate()
+          .orElseThrow(
+              () ->
+                  refusal(
+                      item,
+                      "takes only literals, since the function does not read it while the query is planned"));
+    } catch (QueryException e) {
+      String problem =
+          "%s takes constants, and cannot evaluate %s: %s"
+              .formatted(name, item.getText(), e.getMessage());
+      throw e.state() == SqlState.CANCELLED
+          ? e
+          : contract.site.error(e.state(), problem, item.position());
+    }
+  }
+
+  private UsageError refusal(Fragment item, String problem) {
     return new UsageError(name + " " + problem, item.position());
   }
 

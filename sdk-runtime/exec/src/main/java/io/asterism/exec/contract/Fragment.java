@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Some adjacent pieces of a clause. */
 final class Fragment implements SqlFragment {
@@ -107,6 +108,23 @@ final class Fragment implements SqlFragment {
     return size() == 1 && startsWith("(")
         ? Optional.of(new Fragment(clause, from + 1, pieces.get(0).next() - 1))
         : Optional.empty();
+  }
+
+  /**
+   * If this is just a list of literals in square brackets, which Spark's SQL lacks, returns them.
+   */
+  Optional<List<String>> listedLiterals() {
+    if (size() != 1 || !startsWith("[")) {
+      return Optional.empty();
+    }
+    List<Fragment> items = new Fragment(clause, from + 1, pieces.get(0).next() - 1).items();
+    List<String> literals = items.stream().flatMap(item -> item.getLiteral().stream()).toList();
+    return literals.size() == items.size() ? Optional.of(literals) : Optional.empty();
+  }
+
+  /** See {@link ClauseConstants#of}. */
+  Optional<List<@Nullable String>> evaluate() {
+    return clause.constants().of(from, to);
   }
 
   @Override

@@ -9,8 +9,16 @@ import java.util.List;
  *
  * @param position where its name is in the user's text
  * @param pieces what stands between its parentheses
+ * @param constants the values of the expressions among them
  */
-public record WrittenClause(String name, int position, List<Piece> pieces) implements Serializable {
+public record WrittenClause(
+    String name, int position, List<Piece> pieces, ClauseConstants constants)
+    implements Serializable {
+  /** Makes a clause for which no engine will evaluate expressions. */
+  public WrittenClause(String name, int position, List<Piece> pieces) {
+    this(name, position, pieces, new ClauseConstants(null));
+  }
+
   /** What a function can tell about a piece. */
   public enum Kind {
     /** An unquoted name or keyword. */

@@ -1,15 +1,18 @@
 package io.asterism.exec.rows;
 
 import io.asterism.api.ColumnDefinition;
+import io.asterism.api.RowView;
 import io.asterism.data.Batch;
 import io.asterism.data.Column;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a function some of the columns of a batch, as if they were a whole row. */
 public final class RowWindow extends ColumnRow {
   private final int[] places;
   private final Column[] shown;
+  private @Nullable RowColumns followed;
 
   /**
    * Makes a window that is on no row yet.
@@ -32,6 +35,18 @@ public final class RowWindow extends ColumnRow {
       Arrays.setAll(shown, i -> batch.column(places[i]));
       frame = new RowColumns(shape, shown.clone());
     }
+  }
+
+  /** Moves to the row that one of a call's cursors is on. The places are its input's columns. */
+  @SuppressWarnings("ReferenceEquality")
+  public RowWindow at(RowView cursor) {
+    ColumnRow source = (ColumnRow) cursor;
+    if (source.frame != followed) {
+      followed = source.frame;
+      Arrays.setAll(shown, i -> source.column(places[i]));
+      frame = new RowColumns(shape, shown.clone());
+    }
+    return at(source.row);
   }
 
   /** Moves to a row of the batch being shown, and returns this window. */

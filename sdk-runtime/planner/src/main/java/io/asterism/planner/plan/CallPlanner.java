@@ -50,6 +50,13 @@ final class CallPlanner {
   }
 
   CallPlan plan() {
+    try (ConstantExpressions constants =
+        new ConstantExpressions(planner.schemas(), expander, call)) {
+      return plan(constants);
+    }
+  }
+
+  private CallPlan plan(ConstantExpressions constants) {
     FunctionKind kind = kind();
     checkInputs();
     List<InputPlanner> inputs =
@@ -58,11 +65,17 @@ final class CallPlanner {
             .toList();
     List<SqlType> keyTypes = commonKeyTypes(inputs);
     List<InputSchema> schemas = inputs.stream().map(input -> input.schema(keyTypes)).toList();
-    List<WrittenClause> clauses = call.clauses().stream().map(Call.Clause::written).toList();
+    List<WrittenClause> clauses = constants.clauses();
+    KeyAggregatePlanner aggregate =
+        kind == FunctionKind.AGGREGATE
+            ? new KeyAggregatePlanner(planner, expander.tokens(), call, constants)
+            : null;
     Operator operator =
-        execBy == null
-            ? new Operator.TableCall(function.name(), kind, clauses)
-            : new Operator.PerKeyCall(function.name(), clauses, schemas.get(0).keyColumns());
+        aggregate != null
+            ? aggregate.plan(inputs.get(0), schemas.get(0))
+            : execBy == null
+                ? new Operator.TableCall(function.name(), kind, clauses)
+                : new Operator.PerKeyCall(function.name(), clauses, schemas.get(0).keyColumns());
     CallSite site =
         planner
             .binder()
@@ -71,7 +84,8 @@ final class CallPlanner {
     Agreement agreement = site.negotiate(planner.client());
     List<InputPlan> plans = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
-      plans.add(inputs.get(i).plan(schemas.get(i), agreement.reads().get(i)));
+      Agreement.Reads reads = aggregate == null ? agreement.reads().get(i) : aggregate.reads();
+      plans.add(inputs.get(i).plan(schemas.get(i), reads));
     }
     if (execBy != null) {
       plans.set(0, execBy.restrict(plans.get(0), inputs.get(0), planner));
@@ -97,11 +111,15 @@ final class CallPlanner {
         && function.kinds().contains(simplest)
         && (execBy == null || simplest == FunctionKind.PARTITION)) {
       return simplest;
+    } else if (execBy != null && call.inputs().size() > 1) {
+      throw ExecByCall.error(call.name(), ExecByCall.ONE_INPUT);
+    } else if (execBy != null && function.kinds().contains(FunctionKind.AGGREGATE)) {
+      return FunctionKind.AGGREGATE;
     } else if (execBy != null) {
       throw call.name()
           .error(
               SqlState.BAD_USAGE,
-              "exec_by runs a partition function, and %s is of the kind %s"
+              "exec_by runs a partition function or an aggregate, and %s is of the kind %s"
                   .formatted(function.name(), function.kindLabels()));
     } else if (function.kinds().equals(List.of(FunctionKind.AGGREGATE))) {
       throw call.name()

@@ -24,12 +24,17 @@ public record ExecByCall(Call call, @Nullable Token keyFilter) {
   /** Makes 32 MB by default, and lets small batches bring small sorts. */
   private static final long SORTED_BYTES_PER_BATCH_ROW = 1024;
 
+  /** Only an iterative function may have dimensions besides. */
+  static final String ONE_INPUT = "it takes one input, with PARTITION BY and a key";
+
   static Optional<ExecByCall> of(Call call) {
     if (!SqlNames.key(call.name().value()).equals("execby")) {
       return Optional.empty();
-    } else if (call.inputs().size() > 1
+    } else if (call.inputs().stream()
+            .skip(1)
+            .anyMatch(input -> input.distribution() != InputInfo.Distribution.DIMENSION)
         || call.inputs().get(0).distribution() != InputInfo.Distribution.KEYED) {
-      throw error(call.name(), "it takes one input, with PARTITION BY and a key");
+      throw error(call.name(), ONE_INPUT);
     }
     List<Call.Clause> others = new ArrayList<>(call.clauses());
     Token function =

@@ -69,6 +69,9 @@ final class Expander {
         requireTablePosition(i);
         calls.put(i, call);
         call.inputs().forEach(input -> inputs.add(input.span()));
+        if (call.inputs().isEmpty()) {
+          inputs.add(new Span(i, tokens.skip(i + 1))); // So that a CTE over a source is read once.
+        }
       }
     }
     for (Cte cte : outline.ctes()) {
@@ -269,7 +272,7 @@ final class Expander {
 
   private CallPlan plan(Call call) {
     return call.inputs().isEmpty()
-        ? new SourcePlanner(planner, call).plan()
+        ? new SourcePlanner(planner, this, call).plan()
         : new CallPlanner(planner, this, call).plan();
   }
 

@@ -12,6 +12,11 @@ public interface PlannerServices {
   /** Returns the columns of a query, without running it. */
   List<ColumnDefinition> describe(Query query);
 
+  /** Runs a query with a small result now, and returns its values as text. */
+  default List<List<String>> evaluate(Query query) {
+    throw new UnsupportedOperationException("this engine evaluates nothing while it plans");
+  }
+
   /** Returns the views that the session sees now. */
   Views views();
 

@@ -29,21 +29,38 @@ final class SourcePlanner {
       List.of(new ColumnDefinition("split", SqlType.bigint()));
 
   private final Planner planner;
+  private final Expander expander;
   private final Call call;
   private final FunctionDefinition function;
 
-  SourcePlanner(Planner planner, Call call) {
+  SourcePlanner(Planner planner, Expander expander, Call call) {
+    this.expander = expander;
     this.planner = planner;
     this.call = call;
-    function = planner.catalog().find(call.name().value()).orElseThrow();
+    function =
+        planner
+            .catalog()
+            .find(call.name().value())
+            .orElseThrow(
+                () ->
+                    call.name()
+                        .error(
+                            SqlState.UNDEFINED_FUNCTION,
+                            call.name().value() + " is no longer installed"));
   }
 
   CallPlan plan() {
     check();
+    try (ConstantExpressions constants =
+        new ConstantExpressions(planner.schemas(), expander, call)) {
+      return plan(constants.clauses());
+    }
+  }
+
+  private CallPlan plan(List<WrittenClause> clauses) {
     int position = call.name().position();
     InputSchema schema =
         new InputSchema("", position, Distribution.ANY, SPLIT, List.of(), List.of(), List.of());
-    List<WrittenClause> clauses = call.clauses().stream().map(Call.Clause::written).toList();
     AtomicReference<SourcePlan> planned = new AtomicReference<>();
     Agreement agreement =
         CallSite.of(

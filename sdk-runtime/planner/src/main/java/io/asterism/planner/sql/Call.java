@@ -1,6 +1,7 @@
 package io.asterism.planner.sql;
 
 import io.asterism.api.InputInfo.Distribution;
+import io.asterism.exec.contract.ClauseConstants;
 import io.asterism.exec.contract.WrittenClause;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,20 +25,20 @@ public record Call(Token name, List<Input> inputs, List<Clause> clauses) {
   /** One {@code ORDER BY} expression. */
   public record Order(Span expression, boolean ascending, boolean nullsFirst) {}
 
-  /** A clause, with the tokens between its parentheses. */
-  public record Clause(Token name, Tokens content) {
+  /** A clause, with the tokens between its parentheses and where they are in the statement. */
+  public record Clause(Token name, Tokens content, Span span) {
     /** Returns the clause as a function reads it. */
-    public WrittenClause written() {
+    public WrittenClause written(ClauseConstants constants) {
       List<WrittenClause.Piece> pieces = new ArrayList<>();
       for (Token token : content.list()) {
         WrittenClause.Kind kind =
             switch (token.kind()) {
               case WORD, SOURCE_NAME -> WrittenClause.Kind.WORD;
               case QUOTED_NAME -> WrittenClause.Kind.QUOTED_NAME;
-              case STRING, BOUND_VALUE -> WrittenClause.Kind.TEXT;
+              case STRING, BOUND_VALUE, PARAMETER -> WrittenClause.Kind.TEXT;
               case NUMBER -> WrittenClause.Kind.NUMBER;
               case SYMBOL -> WrittenClause.Kind.SYMBOL;
-              case PARAMETER, UNFINISHED, NONE -> WrittenClause.Kind.OTHER;
+              case UNFINISHED, NONE -> WrittenClause.Kind.OTHER;
             };
         pieces.add(
             new WrittenClause.Piece(
@@ -48,7 +49,7 @@ public record Call(Token name, List<Input> inputs, List<Clause> clauses) {
                 token.position(),
                 content.skip(pieces.size())));
       }
-      return new WrittenClause(name.value(), name.position(), List.copyOf(pieces));
+      return new WrittenClause(name.value(), name.position(), List.copyOf(pieces), constants);
     }
   }
 }

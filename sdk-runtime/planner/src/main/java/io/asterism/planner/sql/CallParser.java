@@ -220,7 +220,8 @@ public final class CallParser {
       } else if (!name.isName() || !tokens.get(at + 1).is("(")) {
         throw notAClause();
       }
-      clauses.add(new Call.Clause(name, new Tokens(tokens.in(tokens.inside(at + 1)))));
+      Span inside = tokens.inside(at + 1);
+      clauses.add(new Call.Clause(name, new Tokens(tokens.in(inside)), inside));
       at = tokens.skip(at + 1);
     }
     return clauses;

@@ -134,6 +134,14 @@ public enum Dialect {
         : "system.main.range(" + count + ")";
   }
 
+  /**
+   * Returns a select item with a row for each element of a list, or one NULL if the list is NULL.
+   */
+  public String elementsOf(String list) {
+    return (this == SPARK ? "explode(coalesce(%s, array(NULL)))" : "unnest(coalesce(%s, [NULL]))")
+        .formatted(list);
+  }
+
   /** Says whether the engine runs a CTE again for each of its readers. */
   public boolean repeatsCtes() {
     return this == SPARK;

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * up and planned from its clause values, so it cannot leave the binding to the engine.
  */
 public final class Parameters {
+  /** The value that a clause has for a parameter while only types are inferred. */
+  public static final String STAND_IN = "1";
+
   private static final int MOST = 65_535;
 
   private final Tokens tokens;
@@ -102,7 +105,14 @@ public final class Parameters {
             at < tokens.closer(name + 1);
             at++) {
           if (numberAt.containsKey(at)) {
-            probe.set(at, literal("1", dialect).after(" ").at(tokens.get(at).position()));
+            probe.set(
+                at,
+                new Token(
+                    Kind.PARAMETER,
+                    dialect.string(STAND_IN),
+                    STAND_IN,
+                    " ",
+                    tokens.get(at).position()));
           }
         }
       }
