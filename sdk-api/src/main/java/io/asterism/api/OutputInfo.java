@@ -81,6 +81,25 @@ public final class OutputInfo {
       return this;
     }
 
+    /**
+     * Adds a column for each component of a record, named in snake case.
+     *
+     * <pre>{@code
+     * record Token(String text, int place) {}
+     *
+     * OutputInfo.builder().addAll(Token.class).build();  // in the constructor
+     * out.emit(new Token("be", 2));                      // for each row
+     * }</pre>
+     */
+    public Builder addAll(Class<? extends Record> record) {
+      SqlType struct = SqlType.of(record);
+      if (struct.getKind() != SqlType.Kind.STRUCT) {
+        throw new IllegalArgumentException(
+            record.getSimpleName() + " is one value: declare its column with add(name, type)");
+      }
+      return addAll(struct.getFields());
+    }
+
     /** Passes all the columns of an input through. */
     public Builder passThrough(InputInfo input) {
       return passThrough(input, IntStream.range(0, input.getColumnCount()).toArray());

@@ -70,8 +70,24 @@ public interface RowEmitter {
   /** Adds an array whose elements are what {@link #addObject} takes. */
   void addArray(@Nullable List<? extends @Nullable Object> elements);
 
-  /** Adds a value of any class that one of the other methods takes, or a map for a struct. */
+  /**
+   * Adds one value of any class that {@link SqlType#of(Class)} accepts. A struct takes a record or
+   * a map from field name to value, a {@code MAP} takes a map, and an array takes a list or a Java
+   * array. An array of primitives, such as {@code float[]}, is copied without boxing.
+   */
   void addObject(@Nullable Object value);
+
+  /**
+   * Adds a record's components to as many columns, each to the one of its name. Declare them with
+   * {@link OutputInfo.Builder#addAll(Class)}.
+   */
+  void addRecord(Record record);
+
+  /** Adds a record's components as {@link #addRecord} does, and ends the row. */
+  default void emit(Record record) {
+    addRecord(record);
+    emitRow();
+  }
 
   /** Adds one column of a row, NULL or not and of any type, without decoding it. */
   void addFromRow(RowView row, int column);

@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,32 @@ public interface RowView {
 
   /** Reads any value as its type's {@link SqlType.Kind#getJavaClass}, or null for NULL. */
   @Nullable Object getObjectAt(int column);
+
+  /**
+   * Reads a value as any class that {@link SqlType#of(Class)} accepts. An array of primitives is
+   * read without boxing, and a struct is read as a record by the names of its fields.
+   *
+   * <pre>{@code
+   * float[] embedding = rows.getAt(0, float[].class);
+   * Point home = rows.getAt(1, Point.class);
+   * }</pre>
+   */
+  <T> T getAt(int column, Class<T> type);
+
+  /** Reads a map, in the order of its entries. The classes are those that {@link #getAt} takes. */
+  <K, V> Map<K, @Nullable V> getMapAt(int column, Class<K> keyType, Class<V> valueType);
+
+  /**
+   * Reads the row as a record. Each component takes the column of its name, ignoring case and
+   * underscores, and other columns are left out. NULL is null, or an error for a primitive.
+   *
+   * <pre>{@code
+   * record Click(String visitor, long pageId) {}
+   *
+   * Click click = rows.getRecord(Click.class);  // the columns visitor and page_id
+   * }</pre>
+   */
+  <R extends Record> R getRecord(Class<R> type);
 
   /** Returns a copy of this row that stays valid. */
   RowHolder copy();

@@ -17,6 +17,7 @@ public final class Column {
   private final SqlType type;
   private final SqlType.Kind kind;
   private final Layout layout;
+  private final boolean json;
   private final Column[] children;
   private long[] longs = NO_LONGS;
   private byte[] bytes = NO_BYTES;
@@ -32,6 +33,7 @@ public final class Column {
     this.type = type;
     kind = type.getKind();
     layout = Layout.of(type);
+    json = type.getName().equals("JSON");
     children = new Column[type.getFields().size()];
     for (int i = 0; i < children.length; i++) {
       children[i] = new Column(type.getFields().get(i).type(), capacity);
@@ -58,6 +60,10 @@ public final class Column {
 
   public Layout layout() {
     return layout;
+  }
+
+  boolean isJson() {
+    return json;
   }
 
   public int size() {

@@ -154,7 +154,8 @@ public final class JavaMapping {
       return generic.getActualTypeArguments()[index];
     }
     throw new IllegalArgumentException(
-        type.getTypeName() + " does not say what it holds: use an array, such as String[]");
+        type.getTypeName()
+            + " does not say what it holds: use an array such as String[], or getMapAt");
   }
 
   static SqlType keyOf(SqlType map) {

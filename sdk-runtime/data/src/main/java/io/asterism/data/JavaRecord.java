@@ -27,6 +27,9 @@ public final class JavaRecord {
     this.type = type;
     components = type.getRecordComponents();
     ownFields = SqlType.of(type).getFields();
+    if (ownFields.isEmpty()) {
+      throw new IllegalArgumentException(type.getSimpleName() + " is one value, not a row");
+    }
   }
 
   public static JavaRecord of(Class<?> type) {

@@ -47,7 +47,9 @@ public final class Utf8 {
       }
     }
     byte[] encoded = text.getBytes(UTF_8);
-    column.appendBytes(encoded, 0, encoded.length);
+    column.reserveBytes(encoded.length);
+    System.arraycopy(encoded, 0, column.bytes(), start, encoded.length);
+    end(column, start + encoded.length);
   }
 
   public static void appendEncoded(Column column, byte[] source, int offset, int length) {
@@ -83,6 +85,9 @@ public final class Utf8 {
   }
 
   private static void end(Column column, int offset) {
+    if (column.isJson()) {
+      JsonSyntax.check(column.bytes(), column.offsets()[column.size()], offset);
+    }
     column.offsets()[column.size() + 1] = offset;
     column.advance(1);
   }

@@ -12,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,10 @@ public final class ValueText {
   }
 
   public static String brief(Object value) {
+    if (value.getClass().isArray() && !(value instanceof byte[])) {
+      String nested = Arrays.deepToString(new Object[] {value});
+      return brief(nested.substring(1, nested.length() - 1), false);
+    }
     boolean plain = value instanceof BigDecimal || value instanceof List || value instanceof Map;
     return brief(plain ? value.toString() : ofObject(value), value instanceof String);
   }

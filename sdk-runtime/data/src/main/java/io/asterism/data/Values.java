@@ -184,11 +184,6 @@ public final class Values {
         && type.getName().endsWith(")");
   }
 
-  /** Returns the type of a map, which functions see as an array of entries. */
-  public static SqlType mapOf(SqlType key, SqlType value) {
-    return SqlType.map(key, value);
-  }
-
   /** Says whether a struct's type is the engine's union, whose first field numbers the one set. */
   public static boolean isUnion(SqlType type) {
     return type.getKind() == Kind.STRUCT && type.getName().startsWith("UNION(");

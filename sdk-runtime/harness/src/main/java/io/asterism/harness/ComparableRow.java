@@ -3,13 +3,16 @@ package io.asterism.harness;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.data.ValueText;
+import io.asterism.data.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A row split in two: what must be equal, and the floating-point values, which must be near. */
@@ -56,9 +59,12 @@ final class ComparableRow {
       return Placeholder.FLOATING;
     } else if (value instanceof Number number) {
       return Numeric.exact(number.toString());
+    } else if (value instanceof Map<?, ?> entries && Values.isMap(type)) {
+      return split(PlainValues.entries(entries), type, found);
     } else if (value instanceof List<?> elements && type.getKind() == SqlType.Kind.ARRAY) {
       List<@Nullable Object> parts = new ArrayList<>();
-      elements.forEach(element -> parts.add(split(element, type.getElementType(), found)));
+      (Values.isMap(type) ? sortedByKey(elements, type) : elements)
+          .forEach(element -> parts.add(split(element, type.getElementType(), found)));
       return parts;
     } else if (value instanceof Map<?, ?> fields && type.getKind() == SqlType.Kind.STRUCT) {
       Map<@Nullable Object, @Nullable Object> parts = new HashMap<>(fields);
@@ -70,6 +76,18 @@ final class ComparableRow {
       return parts;
     }
     return ValueText.ofObject(value);
+  }
+
+  /** The order of a map's entries means nothing, and that of {@code Map.of} changes. */
+  private static List<?> sortedByKey(List<?> entries, SqlType map) {
+    List<ColumnDefinition> key = map.getElementType().getFields().subList(0, 1);
+    Function<Object, String> order =
+        entry -> {
+          Object value = entry instanceof Map<?, ?> fields ? fields.get("key") : entry;
+          ComparableRow alone = new ComparableRow(new Row(Collections.singletonList(value)), key);
+          return alone.exact + Arrays.toString(alone.floats);
+        };
+    return entries.stream().sorted(Comparator.comparing(order)).toList();
   }
 
   Row row() {

@@ -53,6 +53,14 @@ final class Database implements AutoCloseable {
     }
   }
 
+  void setSecret(String name, String value) {
+    try {
+      functions.setSecret(name, value);
+    } catch (QueryException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
   /** Returns the functions and files. The caller closes it. */
   FunctionCatalog catalog() {
     return functions.snapshot();

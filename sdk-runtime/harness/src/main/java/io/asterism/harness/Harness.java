@@ -2,6 +2,8 @@ package io.asterism.harness;
 
 import static java.util.Objects.requireNonNull;
 
+import io.asterism.api.FunctionContract;
+import io.asterism.api.MapReduceAggregate;
 import io.asterism.api.RuntimeContract;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
@@ -10,7 +12,9 @@ import io.asterism.planner.sql.Tokens;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -43,6 +47,7 @@ import org.opentest4j.AssertionFailedError;
 public final class Harness
     implements AutoCloseable, BeforeAllCallback, AfterEachCallback, AfterAllCallback {
   private final List<Class<?>> functions;
+  private final Map<Class<?>, Tolerance> approximate = new HashMap<>();
   private @Nullable Database open;
   private long seed = Reruns.defaultSeed();
   private boolean reruns = true;
@@ -61,10 +66,16 @@ public final class Harness
     return open;
   }
 
-  /** Makes a row of Java values, for a table or an assertion. Null is NULL. */
+  /**
+   * Makes a row of Java values, for a table or an assertion. Null is NULL, and a record is a
+   * struct.
+   */
   public static Row row(@Nullable Object @Nullable ... values) {
     // Java passes row(null) as a null array.
-    return new Row(values == null ? Collections.singletonList(null) : Arrays.asList(values));
+    return new Row(
+        values == null
+            ? Collections.singletonList(null)
+            : Arrays.stream(values).<@Nullable Object>map(PlainValues::of).toList());
   }
 
   /** Repeats the reruns of a failure, as the system property {@code asterism.seed} does. */
@@ -85,6 +96,28 @@ public final class Harness
    */
   public Harness withShuffledTies() {
     shufflesTies = true;
+    return this;
+  }
+
+  /**
+   * Lets the results of an approximate aggregate, such as a sketch, differ by this fraction when
+   * its rows are split or merged in another way. Every law is still checked.
+   *
+   * <pre>{@code
+   * new Harness(ApproxUsers.class).withTolerance(ApproxUsers.class, 0.05)
+   * }</pre>
+   *
+   * <p>Identical runs must still agree exactly, unless the class is marked
+   * {@code @Nondeterministic}.
+   */
+  public Harness withTolerance(Class<? extends MapReduceAggregate<?>> aggregate, double fraction) {
+    return withTolerance(aggregate, fraction, 0);
+  }
+
+  /** As {@link #withTolerance(Class, double)}, with a fixed amount more, for results near zero. */
+  public Harness withTolerance(
+      Class<? extends MapReduceAggregate<?>> aggregate, double fraction, double amount) {
+    approximate.put(aggregate, Tolerance.of(amount, fraction));
     return this;
   }
 
@@ -124,7 +157,16 @@ public final class Harness
     return this;
   }
 
-  /** Lets functions open a file with {@link RuntimeContract#openInstalledFile}. */
+  /** Gives functions a secret, for {@link FunctionContract#getSecret}. */
+  public Harness secret(String name, String value) {
+    database().setSecret(name, value);
+    return this;
+  }
+
+  /**
+   * Installs a file, for {@link RuntimeContract#openInstalledFile} and {@link
+   * FunctionContract#getInstalledFile}.
+   */
   public Harness installFile(String name, Path file) {
     database().install(name, file);
     return this;
@@ -154,7 +196,7 @@ public final class Harness
     List<@Nullable Object> values = Arrays.asList(parameters);
     try {
       return reruns
-          ? new Reruns(database(), query, values, seed, shufflesTies).run()
+          ? new Reruns(database(), query, values, seed, shufflesTies, approximate).run()
           : database().run(query, values, null);
     } catch (QueryException e) {
       throw Failures.ofQuery("The query failed", query, e);

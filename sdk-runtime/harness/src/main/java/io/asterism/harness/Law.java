@@ -8,7 +8,7 @@ enum Law {
       "One instance serves many groups. Keep all that is known of a group in its state, not in a field, and have newState return a new object that shares nothing."),
   SPLIT(
       "any split of the rows gives the same result",
-      "Save what can be merged exactly, such as a sum and a count in place of a mean, and have reduce add to the state, not replace it."),
+      "Save what can be merged exactly, such as a sum and a count in place of a mean, and have reduce add to the state, not replace it.\nIf it is approximate, as a sketch is, say how far its results may differ with Harness.withTolerance."),
   EMPTY(
       "empty slices change nothing",
       "A vworker may have no rows for a group. Let save write the state of no rows, and let reduce merge that without effect."),
@@ -31,6 +31,11 @@ enum Law {
   Law(String statement, String fix) {
     this.statement = statement;
     this.fix = fix;
+  }
+
+  /** Says whether its checks give the same rows to a state in the same way, so no error is due. */
+  boolean comparesIdenticalRuns() {
+    return this == REPEATABLE || this == INDEPENDENT;
   }
 
   String statement() {

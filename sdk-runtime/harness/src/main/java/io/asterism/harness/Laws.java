@@ -1,6 +1,9 @@
 package io.asterism.harness;
 
+import io.asterism.api.SqlType;
+import io.asterism.api.TypeGroup;
 import io.asterism.data.Batch;
+import io.asterism.duckdb.transfer.DuckTypes;
 import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.harness.Samples.Sample;
 import java.util.ArrayList;
@@ -36,6 +39,10 @@ final class Laws {
   private final Aggregation.Aggregate plan;
   private final Samples samples;
   private final long seed;
+
+  /** How far the test lets the results of an approximate aggregate differ. */
+  private final Tolerance error;
+
   private final Random random;
 
   /** As in the runtime, one instance saves states and another merges them. */
@@ -44,22 +51,28 @@ final class Laws {
   private final Steps reducer;
 
   private Laws(
-      Aggregation.Aggregate plan, Samples samples, long seed, Steps mapper, Steps reducer) {
+      Aggregation.Aggregate plan,
+      Samples samples,
+      long seed,
+      Tolerance error,
+      Steps mapper,
+      Steps reducer) {
     this.plan = plan;
     this.samples = samples;
     this.seed = seed;
+    this.error = error;
     this.mapper = mapper;
     this.reducer = reducer;
     random = new Random(seed);
   }
 
   /** Throws an {@link AssertionFailedError} for the first law that the aggregate breaks. */
-  static void check(Aggregation.Aggregate plan, Samples samples, long seed) {
+  static void check(Aggregation.Aggregate plan, Samples samples, long seed, Tolerance error) {
     // Calling an aggregate changes the thread's loader, and this thread is the test's.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try (Steps mapper = new Steps(plan, samples.batch());
         Steps reducer = new Steps(plan, samples.batch())) {
-      new Laws(plan, samples, seed, mapper, reducer).checkAll();
+      new Laws(plan, samples, seed, error, mapper, reducer).checkAll();
     } finally {
       Thread.currentThread().setContextClassLoader(loader);
     }
@@ -84,7 +97,7 @@ final class Laws {
   private boolean isFair(Sample madeUp) {
     Trial forwards = whole(madeUp.rows());
     return forwards.outcome().error() == null
-        && agree(madeUp, forwards, whole(reversed(madeUp.rows())));
+        && agree(Law.ORDER, madeUp, forwards, whole(reversed(madeUp.rows())));
   }
 
   private void checkIndependence(Sample group) {
@@ -275,18 +288,41 @@ final class Laws {
     return copy;
   }
 
-  private boolean agree(Sample sample, Trial first, Trial second) {
-    return first.outcome().matches(second.outcome(), plan.terms().result(), sample.tolerance());
+  private boolean agree(Law law, Sample sample, Trial first, Trial second) {
+    SqlType type = plan.terms().result();
+    return isApproximate(law)
+        ? first.outcome().matches(second.outcome(), floating(type), sample.tolerance().plus(error))
+        : first.outcome().matches(second.outcome(), type, sample.tolerance());
+  }
+
+  private boolean isApproximate(Law law) {
+    return !error.equals(Tolerance.EXACT)
+        && !(law.comparesIdenticalRuns() && Reruns.isDeterministic(plan.use().site().function()));
+  }
+
+  /** Only floating-point values are compared by distance, and an estimate may be an integer. */
+  private static SqlType floating(SqlType type) {
+    if (type.getFields().isEmpty()) {
+      boolean exact = TypeGroup.NUMBER.contains(type) && !Numeric.isFloating(type);
+      return exact ? SqlType.doublePrecision() : type;
+    }
+    return DuckTypes.withFields(
+        type, type.getFields().stream().map(field -> floating(field.type())).toList());
   }
 
   private void require(Law law, Sample sample, Trial first, Trial second) {
-    if (!agree(sample, first, second)) {
+    if (!agree(law, sample, first, second)) {
       String name = plan.use().site().function().name();
       throw new AssertionFailedError(
           Failures.ofRerun(
               name + " breaks a law of aggregates: " + law.statement(),
               law.fix(),
-              "With " + sample.origin() + ":\n" + describe(first) + describe(second),
+              "With "
+                  + sample.origin()
+                  + ":\n"
+                  + describe(first)
+                  + describe(second)
+                  + (isApproximate(law) ? "That is more than its tolerance allows.\n" : ""),
               seed),
           second.outcome().error() != null ? second.outcome().error() : first.outcome().error());
     }

@@ -42,6 +42,7 @@ final class Reruns {
   private final List<@Nullable Object> parameters;
   private final long seed;
   private final boolean shufflesTies;
+  private final Map<Class<?>, Tolerance> approximate;
   private final Recorder recorder = new Recorder();
 
   Reruns(
@@ -49,12 +50,14 @@ final class Reruns {
       String query,
       List<@Nullable Object> parameters,
       long seed,
-      boolean shufflesTies) {
+      boolean shufflesTies,
+      Map<Class<?>, Tolerance> approximate) {
     this.database = database;
     this.query = query;
     this.parameters = parameters;
     this.seed = seed;
     this.shufflesTies = shufflesTies;
+    this.approximate = approximate;
   }
 
   static long defaultSeed() {
@@ -104,7 +107,7 @@ final class Reruns {
         .log(Level.WARNING, "{0} was not rerun: its call has too many rows to keep.", function);
   }
 
-  private static boolean isDeterministic(FunctionDefinition function) {
+  static boolean isDeterministic(FunctionDefinition function) {
     return !function.type().isAnnotationPresent(Nondeterministic.class);
   }
 
@@ -119,8 +122,10 @@ final class Reruns {
   }
 
   private void checkLaws(Samples samples, FunctionCatalog catalog) {
-    if (isDeterministic(samples.aggregate().use().site().function())) {
-      Laws.check(samples.aggregate().withCatalog(catalog), samples, seed);
+    FunctionDefinition function = samples.aggregate().use().site().function();
+    Tolerance error = approximate.getOrDefault(function.type(), Tolerance.EXACT);
+    if (isDeterministic(function) || !error.equals(Tolerance.EXACT)) {
+      Laws.check(samples.aggregate().withCatalog(catalog), samples, seed, error);
     }
   }
 

@@ -63,11 +63,7 @@ public final class Rows {
 
   /** Returns this result, with assertions that let floating-point values be this far off. */
   public Rows within(double difference) {
-    if (difference < 0 || !Double.isFinite(difference)) {
-      throw new IllegalArgumentException(
-          "a tolerance must be 0 or more, and finite, not " + difference);
-    }
-    return new Rows(database, table, warnings, new Tolerance(difference, 0));
+    return new Rows(database, table, warnings, Tolerance.of(difference, 0));
   }
 
   /**

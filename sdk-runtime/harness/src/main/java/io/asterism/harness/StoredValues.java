@@ -10,7 +10,6 @@ import io.asterism.data.Values;
 import io.asterism.planner.sql.Quoting;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -55,19 +54,12 @@ final class StoredValues {
         check(elements.get(i), kept.get(i), type.getElementType());
       }
     } else if (given instanceof Map<?, ?> entries && Values.isMap(type)) {
-      check(entries.entrySet().stream().map(StoredValues::asStruct).toList(), stored, type);
+      check(PlainValues.entries(entries), stored, type);
     } else if (given instanceof Map<?, ?> fields && stored instanceof Map<?, ?> kept) {
       fields.forEach((name, value) -> checkField(String.valueOf(name), value, kept, type));
     } else if (!isKept(given, stored, type)) {
       throw refusal(ValueText.ofObject(given) + "; it would become " + ValueText.ofObject(stored));
     }
-  }
-
-  private static Map<String, @Nullable Object> asStruct(Map.Entry<?, ?> entry) {
-    Map<String, @Nullable Object> struct = new HashMap<>();
-    struct.put("key", entry.getKey());
-    struct.put("value", entry.getValue());
-    return struct;
   }
 
   private void checkField(String name, @Nullable Object given, Map<?, ?> stored, SqlType struct) {

@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
  * How far apart two floating-point values may be and still count as equal.
  *
  * @param roundings how many units in the last place of the larger value to allow as well
+ * @param relative what fraction of the larger value to allow as well
  */
-record Tolerance(double absolute, double roundings) {
-  static final Tolerance EXACT = new Tolerance(0, 0);
+record Tolerance(double absolute, double roundings, double relative) {
+  static final Tolerance EXACT = new Tolerance(0, 0, 0);
 
   /** A float has so few digits that allowing as many roundings as for a double would hide bugs. */
   private static final double MOST_FLOAT_ROUNDINGS = 128;
@@ -30,6 +31,23 @@ record Tolerance(double absolute, double roundings) {
   /** Larger integers are mostly times and ids, whose rounding would cover real mistakes. */
   private static final double LARGEST_WHOLE_TERM = 1e7;
 
+  /** Returns the tolerance that a test asks for. */
+  static Tolerance of(double absolute, double relative) {
+    if (absolute < 0 || !Double.isFinite(absolute)) {
+      throw new IllegalArgumentException(
+          "a tolerance must be 0 or more, and finite, not " + absolute);
+    } else if (!(relative >= 0 && relative < 1)) {
+      throw new IllegalArgumentException(
+          "a relative tolerance is a fraction below 1, such as 0.05 for 5%, not " + relative);
+    }
+    return new Tolerance(absolute, 0, relative);
+  }
+
+  Tolerance plus(Tolerance other) {
+    return new Tolerance(
+        absolute + other.absolute, roundings + other.roundings, relative + other.relative);
+  }
+
   /**
    * Allows for adding some terms in another order. Terms can cancel, so it depends on their size as
    * well as that of the result.
@@ -41,7 +59,7 @@ record Tolerance(double absolute, double roundings) {
         lastPlaces == 0
             ? LEAST_NOISE
             : Math.min(LEAST_NOISE, MOST_NOISE_PER_LAST_PLACE * lastPlaces);
-    return new Tolerance(noise + ROUNDINGS_PER_TERM * lastPlaces, ROUNDINGS);
+    return new Tolerance(noise + ROUNDINGS_PER_TERM * lastPlaces, ROUNDINGS, 0);
   }
 
   /**
@@ -83,6 +101,6 @@ record Tolerance(double absolute, double roundings) {
         single
             ? Math.min(roundings, MOST_FLOAT_ROUNDINGS) * Math.ulp((float) larger)
             : roundings * Math.ulp(larger);
-    return Math.abs(a - b) <= absolute + rounding;
+    return Math.abs(a - b) <= absolute + rounding + relative * larger;
   }
 }

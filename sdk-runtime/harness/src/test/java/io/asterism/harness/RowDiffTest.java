@@ -24,7 +24,7 @@ class RowDiffTest {
     int size = random.nextInt(6);
     List<Row> left = rows(random, size);
     List<Row> right = rows(random, size);
-    assertThat(new RowDiff(COLUMNS, left, right, new Tolerance(1, 0)).isEmpty())
+    assertThat(new RowDiff(COLUMNS, left, right, Tolerance.of(1, 0)).isEmpty())
         .isEqualTo(canPair(left, right));
   }
 

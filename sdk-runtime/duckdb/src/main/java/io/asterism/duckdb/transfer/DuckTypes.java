@@ -34,9 +34,6 @@ public final class DuckTypes {
                   SqlType.timestamp().asEngineType("TIMESTAMP_NS", 9)))
           .collect(Collectors.toMap(SqlType::getName, type -> type));
 
-  /** The type of a bare NULL, which takes on any other type. Its vectors are those of integers. */
-  private static final SqlType UNTYPED_NULL = SqlType.integer().asEngineType("\"NULL\"", 0);
-
   private DuckTypes() {}
 
   /** Reads a type as DuckDB writes it. An untyped NULL is an integer, as it would be in a table. */
@@ -70,7 +67,7 @@ public final class DuckTypes {
   }
 
   public static SqlType withoutUntypedNulls(SqlType type) {
-    if (!contains(type, UNTYPED_NULL::equals)) {
+    if (!contains(type, Values.UNTYPED_NULL::equals)) {
       return type;
     }
     return type.getFields().isEmpty()
@@ -94,9 +91,10 @@ public final class DuckTypes {
     String name = tokens.text(span);
     if (tokens.get(span.to() - 1).is("]")) {
       boolean fixed = !tokens.get(span.to() - 2).is("[");
-      SqlType list =
-          SqlType.array(parse(tokens, new Span(span.from(), span.to() - (fixed ? 3 : 2))));
-      return fixed ? fixedArray(list, Integer.parseInt(tokens.get(span.to() - 2).text())) : list;
+      SqlType element = parse(tokens, new Span(span.from(), span.to() - (fixed ? 3 : 2)));
+      return fixed
+          ? SqlType.array(element, Integer.parseInt(tokens.get(span.to() - 2).text()))
+          : SqlType.array(element);
     }
     String head = tokens.get(span.from()).value();
     List<Span> arguments =
@@ -106,7 +104,7 @@ public final class DuckTypes {
     if (head.equals("ENUM") || name.equals("JSON")) {
       return SqlType.varchar().asEngineType(name, 0);
     } else if (head.equals("NULL")) {
-      return UNTYPED_NULL;
+      return Values.UNTYPED_NULL;
     } else if (arguments.isEmpty()) {
       return BY_NAME.getOrDefault(name, SqlType.other(name));
     }
@@ -118,7 +116,7 @@ public final class DuckTypes {
             Integer.parseInt(tokens.text(arguments.get(1))));
       }
       case "MAP" -> {
-        return Values.mapOf(parse(tokens, arguments.get(0)), parse(tokens, arguments.get(1)));
+        return SqlType.map(parse(tokens, arguments.get(0)), parse(tokens, arguments.get(1)));
       }
       case "TUPLE" -> {
         arguments.forEach(
@@ -139,14 +137,6 @@ public final class DuckTypes {
         return SqlType.other(name);
       }
     }
-  }
-
-  /** Returns the size of a fixed-size array, or 0 for any other type. */
-  static int arraySize(SqlType type) {
-    String name = type.getName();
-    return type.getKind() == SqlType.Kind.ARRAY && name.endsWith("]") && !name.endsWith("[]")
-        ? Integer.parseInt(name.substring(name.lastIndexOf('[') + 1, name.length() - 1))
-        : 0;
   }
 
   /** Returns the bytes that a vector has for each value of a type that is held in a long. */
@@ -196,10 +186,6 @@ public final class DuckTypes {
     };
   }
 
-  private static SqlType fixedArray(SqlType list, int size) {
-    return list.asEngineType(list.getElementType().getName() + "[" + size + "]", 0);
-  }
-
   /** A union is stored as a struct whose first field says which of the others is set. */
   static SqlType union(List<ColumnDefinition> members) {
     List<ColumnDefinition> fields = new ArrayList<>(members);
@@ -221,7 +207,7 @@ public final class DuckTypes {
         .forEach(field -> fields.add(new ColumnDefinition(field.name(), inner.get(fields.size()))));
     String name = type.getName();
     if (Values.isMap(type)) {
-      return Values.mapOf(
+      return SqlType.map(
           inner.get(0).getFields().get(0).type(), inner.get(0).getFields().get(1).type());
     } else if (Values.isUnion(type)) {
       return union(fields.subList(1, fields.size()));

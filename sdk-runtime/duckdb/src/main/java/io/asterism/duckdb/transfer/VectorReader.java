@@ -24,7 +24,7 @@ final class VectorReader {
   VectorReader(SqlType type) {
     this.type = type;
     children = type.getFields().stream().map(field -> new VectorReader(field.type())).toList();
-    arraySize = DuckTypes.arraySize(type);
+    arraySize = type.getArraySize();
   }
 
   SqlType type() {

@@ -9,6 +9,7 @@ import io.asterism.api.RowHolder;
 import io.asterism.api.RowView;
 import io.asterism.api.SqlType.Kind;
 import io.asterism.data.Column;
+import io.asterism.data.Handles;
 import io.asterism.data.Numbers;
 import io.asterism.data.Times;
 import io.asterism.data.Utf8;
@@ -23,6 +24,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -261,6 +263,44 @@ abstract class ColumnRow implements RowView {
               .formatted(shape.columns().get(column)));
     }
     return Values.get(values, row);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The reader makes a T, or its box if T is primitive.
+  public final <T> T getAt(int column, Class<T> type) {
+    return (T) typed(column, "getAt", type, null);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The reader makes keys and values of these classes.
+  public final <K, V> Map<K, @Nullable V> getMapAt(int column, Class<K> key, Class<V> value) {
+    return (Map<K, @Nullable V>) typed(column, "getMapAt", key, requireNonNull(value));
+  }
+
+  private Object typed(int column, String getter, Class<?> type, @Nullable Class<?> mapValue) {
+    Column values = present(column);
+    try {
+      return shape.readers().value(column, type, mapValue).read(values, row);
+    } catch (ValueException e) {
+      throw cannotRead(column, getter, e.getMessage());
+    }
+  }
+
+  @Override
+  public final <R extends Record> R getRecord(Class<R> type) {
+    try {
+      TypedReaders.OfRecord reader = shape.readers().record(type);
+      for (int place : reader.places) {
+        var unusedReadable = column(place);
+      }
+      return type.cast((Object) reader.make.invokeExact(frame.readable, row));
+    } catch (ValueException e) {
+      throw new Misuse(
+          "getRecord cannot read %s as %s: the row %s"
+              .formatted(shape.label(), type.getSimpleName(), e.getMessage()));
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
+    }
   }
 
   private Object object(int column, Kind kind, String getter) {

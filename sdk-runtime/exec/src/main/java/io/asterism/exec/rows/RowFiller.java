@@ -10,6 +10,8 @@ import io.asterism.api.RowEmitter;
 import io.asterism.api.RowView;
 import io.asterism.api.SqlType;
 import io.asterism.data.Column;
+import io.asterism.data.Handles;
+import io.asterism.data.JavaRecord;
 import io.asterism.data.Numbers;
 import io.asterism.data.Times;
 import io.asterism.data.Utf8;
@@ -17,11 +19,13 @@ import io.asterism.data.ValueException;
 import io.asterism.data.ValueText;
 import io.asterism.data.Values;
 import io.asterism.exec.contract.Misuse;
+import java.lang.invoke.MethodHandle;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,8 @@ public abstract sealed class RowFiller implements RowEmitter permits Emitter {
    * For each added column, its latest values if they came from held rows and are yet to be copied.
    */
   private final @Nullable PendingCopies[] pending;
+
+  private final List<RecordWriter> recordWriters = new ArrayList<>();
 
   /** The whole rows in the columns. */
   int rows;
@@ -224,6 +230,43 @@ public abstract sealed class RowFiller implements RowEmitter permits Emitter {
   }
 
   @Override
+  public void addRecord(Record record) {
+    requireNonNull(record, "a row cannot be made of a null record");
+    int start = next;
+    try {
+      RecordWriter writer = recordWriter(record.getClass());
+      Column[] columns = writer.columns;
+      for (int i = 0; i < columns.length; i++) {
+        columns[i] = column();
+        next++;
+      }
+      writer.append.invokeExact(columns, (Object) record);
+      for (Column column : columns) {
+        bytes += column.byteSize(rows, rows + 1);
+      }
+    } catch (Throwable e) {
+      clearFrom(start);
+      throw e instanceof ValueException
+          ? new Misuse(
+              "the output cannot take %s, which %s"
+                  .formatted(ValueText.brief(record), e.getMessage()))
+          : Handles.unchecked(e);
+    }
+  }
+
+  private RecordWriter recordWriter(Class<?> type) {
+    for (int i = 0; i < recordWriters.size(); i++) {
+      RecordWriter known = recordWriters.get(i);
+      if (known.type == type && known.start == next) {
+        return known;
+      }
+    }
+    RecordWriter writer = new RecordWriter(type, next, addedDefinitions.subList(next, limit));
+    recordWriters.add(writer);
+    return writer;
+  }
+
+  @Override
   public void addBigDecimal(@Nullable BigDecimal value) {
     addObject(value);
   }
@@ -305,9 +348,29 @@ public abstract sealed class RowFiller implements RowEmitter permits Emitter {
 
   @Override
   public void clearRow() {
-    while (next > first) {
+    clearFrom(first);
+  }
+
+  private void clearFrom(int column) {
+    while (next > column) {
       settle(--next);
       added[next].truncate(rows);
+    }
+  }
+
+  /** Appends the components of one class of record to the columns from {@code start} on. */
+  private static final class RecordWriter {
+    final Class<?> type;
+    final int start;
+    final Column[] columns;
+    final MethodHandle append;
+
+    RecordWriter(Class<?> type, int start, List<ColumnDefinition> unfilled) {
+      this.type = type;
+      this.start = start;
+      JavaRecord record = JavaRecord.of(type);
+      columns = new Column[record.size()];
+      append = record.writer(unfilled.subList(0, Math.min(columns.length, unfilled.size())));
     }
   }
 }

@@ -18,7 +18,23 @@ record RowShape(
     List<ColumnDefinition> columns,
     int ownColumns,
     List<Integer> stored,
-    Set<Integer> readable) {
+    Set<Integer> readable,
+    TypedReaders readers) {
+
+  RowShape(
+      String label,
+      List<ColumnDefinition> columns,
+      int ownColumns,
+      List<Integer> stored,
+      Set<Integer> readable) {
+    this(
+        label,
+        columns,
+        ownColumns,
+        stored,
+        readable,
+        new TypedReaders(columns.subList(0, ownColumns)));
+  }
 
   static RowShape of(TaskInput input) {
     int own = input.schema().columns().size();

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
-import io.asterism.data.Values;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashSet;
@@ -185,7 +184,7 @@ final class JsonShape implements Serializable {
       case TIMESTAMP -> SqlType.timestamp();
       case INSTANT -> SqlType.timestamptz();
       case LIST -> SqlType.array(element().type());
-      case MAP -> Values.mapOf(SqlType.varchar(), element().type());
+      case MAP -> SqlType.map(SqlType.varchar(), element().type());
       case OBJECT -> canBeStruct() ? SqlType.struct(columns()) : asMap().type();
     };
   }

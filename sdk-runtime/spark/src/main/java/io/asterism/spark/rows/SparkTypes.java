@@ -74,7 +74,7 @@ public final class SparkTypes {
     } else if (type instanceof StructType struct && !struct.isEmpty()) {
       return SqlType.struct(columns(struct));
     } else if (type instanceof MapType map) {
-      return Values.mapOf(toSql(map.keyType()), toSql(map.valueType()));
+      return SqlType.map(toSql(map.keyType()), toSql(map.valueType()));
     }
     String name = type.simpleString().toUpperCase(Locale.ROOT);
     OWN.putIfAbsent(name, type);
