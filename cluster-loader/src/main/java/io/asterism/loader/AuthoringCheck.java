@@ -81,8 +81,9 @@ final class AuthoringCheck {
     for (DeclaredFunction function : functions) {
       String name = function.className().replace('.', '/');
       organisations.add(organisation(name));
-      ownClasses.add(name);
-      pending.add(name);
+      if (ownClasses.add(name)) {
+        pending.add(name);
+      }
       boolean aster = classPath.isAsterFunction(classPath.header(name).orElseThrow());
       anyAster |= aster;
       anyNative |= !aster;

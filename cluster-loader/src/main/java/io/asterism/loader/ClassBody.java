@@ -3,21 +3,19 @@ package io.asterism.loader;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
@@ -64,7 +62,7 @@ final class ClassBody {
   private final Set<String> mutableStatics = new TreeSet<>();
 
   ClassBody(byte[] bytes) {
-    ClassHeader.reader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    ClassHeader.reader(bytes).accept(node, ClassReader.SKIP_FRAMES);
     usedClasses.addAll(node.interfaces);
     usedClasses.add(node.superName);
     for (FieldNode field : node.fields) {
@@ -130,29 +128,31 @@ final class ClassBody {
         .orElse(node.name.substring(node.name.lastIndexOf('/') + 1));
   }
 
-  boolean hasPublicConstructor(String parameterClass) {
+  boolean hasPublicConstructor(String... parameterClasses) {
+    String descriptor =
+        Stream.of(parameterClasses).map(name -> "L" + name + ";").collect(joining("", "(", ")V"));
     return node.methods.stream()
         .anyMatch(
             method ->
                 method.name.equals("<init>")
-                    && method.desc.equals("(L" + parameterClass + ";)V")
+                    && method.desc.equals(descriptor)
                     && (method.access & Opcodes.ACC_PUBLIC) != 0);
   }
 
-  /** Returns the text elements of an annotation on the class; none if it is absent. */
-  Map<String, String> annotation(Class<?> type) {
-    Map<String, String> texts = new HashMap<>();
-    for (AnnotationNode annotation :
-        Objects.requireNonNullElse(node.visibleAnnotations, List.<AnnotationNode>of())) {
-      if (annotation.desc.equals(Type.getDescriptor(type)) && annotation.values != null) {
-        for (int i = 0; i < annotation.values.size(); i += 2) {
-          if (annotation.values.get(i + 1) instanceof String text) {
-            texts.put((String) annotation.values.get(i), text);
-          }
-        }
-      }
-    }
-    return texts;
+  Annotations annotations() {
+    return new Annotations(node.visibleAnnotations);
+  }
+
+  boolean isConcrete() {
+    return (node.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_INTERFACE)) == 0;
+  }
+
+  String className() {
+    return ClassHeader.dotted(node.name);
+  }
+
+  List<MethodNode> methods() {
+    return node.methods;
   }
 
   private Optional<InnerClassNode> nesting() {
@@ -166,7 +166,7 @@ final class ClassBody {
       use(new Member(field.owner, field.name, field.desc));
       if (field.getOpcode() == Opcodes.PUTSTATIC
           && field.owner.equals(node.name)
-          && field.getPrevious() instanceof MethodInsnNode made
+          && previousOf(field) instanceof MethodInsnNode made
           && made.name.equals("<init>")
           && UNSAFE_TO_SHARE.matcher(made.owner).matches()) {
         mutableStatics.add(field.name);
@@ -181,6 +181,12 @@ final class ClassBody {
       use(Type.getType(dynamic.desc));
       List.of(dynamic.bsmArgs).forEach(this::useConstant);
     }
+  }
+
+  /** Passes over the labels and line numbers between two instructions. */
+  private static @Nullable AbstractInsnNode previousOf(AbstractInsnNode instruction) {
+    AbstractInsnNode previous = instruction.getPrevious();
+    return previous == null || previous.getOpcode() >= 0 ? previous : previousOf(previous);
   }
 
   private void useConstant(Object constant) {

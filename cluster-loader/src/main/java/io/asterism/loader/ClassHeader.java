@@ -1,17 +1,22 @@
 package io.asterism.loader;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.asterism.api.SqlFunction;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * What a class file says before its members, which is quick to read. Names have slashes.
  *
  * @param concrete neither abstract nor an interface
  * @param supertypes the direct ones
+ * @param mentionsSqlFunction whether any method may have that annotation
  */
 record ClassHeader(
     String name,
@@ -19,10 +24,12 @@ record ClassHeader(
     List<String> supertypes,
     int javaRelease,
     boolean preview,
-    boolean callsExit) {
+    boolean callsExit,
+    boolean mentionsSqlFunction) {
   private static final int MAGIC = 0xCAFEBABE;
   private static final int MAJOR_VERSION_OF_RELEASE_0 = 44;
   private static final int METHOD_REFERENCE = 10;
+  private static final String SQL_FUNCTION = Type.getDescriptor(SqlFunction.class);
   private static final Set<String> EXITS =
       Set.of("java/lang/System.exit", "java/lang/Runtime.exit", "java/lang/Runtime.halt");
 
@@ -43,7 +50,8 @@ record ClassHeader(
         supertypes,
         file.getChar(6) - MAJOR_VERSION_OF_RELEASE_0,
         file.getChar(4) == 0xFFFF,
-        refersToExit(reader));
+        refersToExit(reader),
+        new String(bytes, ISO_8859_1).contains(SQL_FUNCTION));
   }
 
   /**

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -105,7 +104,7 @@ final class ClassPath implements Closeable {
   List<FunctionKind> kinds(ClassHeader header) throws StoreException {
     Set<String> supertypes = header.concrete() ? supertypes(header) : Set.of();
     String api = isAsterFunction(header) ? AsterApi.SQLMR : HostClasses.API;
-    return Arrays.stream(FunctionKind.values())
+    return FunctionKind.implemented()
         .filter(kind -> supertypes.contains(api + kind.interfaceName))
         .toList();
   }
@@ -149,7 +148,7 @@ final class ClassPath implements Closeable {
 
   boolean hasFunctions(Jar jar) throws StoreException {
     for (ClassHeader header : jar.classes().values()) {
-      if (!kinds(header).isEmpty() || isAsterFunction(header)) {
+      if (header.mentionsSqlFunction() || !kinds(header).isEmpty() || isAsterFunction(header)) {
         return true;
       }
     }

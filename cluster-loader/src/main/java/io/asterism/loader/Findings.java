@@ -15,6 +15,11 @@ final class Findings {
     errors.add(problem + ". Fix: " + fix + ".");
   }
 
+  /** Takes a mistake whose words include its fix. */
+  void error(String problemAndFix) {
+    errors.add(problemAndFix + ".");
+  }
+
   void warn(String problem, String fix) {
     warnings.add(problem + ". Fix: " + fix + ".");
   }
@@ -24,10 +29,14 @@ final class Findings {
   }
 
   void throwIfErrors(String bundle) throws StoreException {
+    throwIfErrorsIn("Bundle " + bundle);
+  }
+
+  void throwIfErrorsIn(String subject) throws StoreException {
     if (errors.isEmpty()) {
       return;
     }
-    StringBuilder message = new StringBuilder("Bundle " + bundle + " has " + errors.size());
+    StringBuilder message = new StringBuilder(subject + " has " + errors.size());
     message.append(errors.size() == 1 ? " problem:" : " problems:");
     errors.stream().limit(MAX_SHOWN).forEach(error -> message.append("\n  - ").append(error));
     if (errors.size() > MAX_SHOWN) {

@@ -4,47 +4,62 @@ import static io.asterism.loader.ClassHeader.dotted;
 
 import io.asterism.api.FunctionName;
 import io.asterism.api.HelpInfo;
+import io.asterism.api.Nondeterministic;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
 /** Finds the functions in a bundle's own jars, and the mistakes in how they are declared. */
 final class FunctionFinder {
-  private static final Pattern SQL_NAME = Pattern.compile("_*\\p{L}[\\p{L}\\p{N}_]*");
-
   private final ClassPath classPath;
   private final Findings findings;
   private final List<DeclaredFunction> functions = new ArrayList<>();
-  private final Map<String, String> classByKey = new HashMap<>();
+  private final Map<String, String> labelByKey = new HashMap<>();
+
+  /**
+   * Types are checked by the mapping that will run them, so it needs classes. None is initialised.
+   */
+  private final ClassLoader loader;
+
   private boolean sawMisplaced;
 
-  private FunctionFinder(ClassPath classPath, Findings findings) {
+  private FunctionFinder(ClassPath classPath, ClassLoader loader, Findings findings) {
+    this.loader = loader;
     this.classPath = classPath;
     this.findings = findings;
   }
 
   /** Returns the functions by name, those with mistakes included. */
-  static List<DeclaredFunction> find(ClassPath classPath, Findings findings) throws StoreException {
-    FunctionFinder finder = new FunctionFinder(classPath, findings);
+  static List<DeclaredFunction> find(ClassPath classPath, Findings findings)
+      throws IOException, StoreException {
+    List<Path> files = classPath.jars().stream().map(Jar::file).toList();
+    try (BundleLoader loader = new BundleLoader("checked", files)) {
+      return new FunctionFinder(classPath, loader, findings).find();
+    }
+  }
+
+  private List<DeclaredFunction> find() throws StoreException {
     for (Jar jar : classPath.jars()) {
       if (jar.facts().own()) {
         for (var entry : jar.classes().entrySet()) {
-          finder.consider(jar, entry.getKey(), entry.getValue());
+          consider(jar, entry.getKey(), entry.getValue());
         }
       }
     }
-    if (finder.functions.isEmpty() && !finder.sawMisplaced) {
-      finder.reportNone();
+    if (functions.isEmpty() && !sawMisplaced) {
+      reportNone();
     }
-    return finder.functions.stream().sorted(Comparator.comparing(DeclaredFunction::name)).toList();
+    return functions.stream().sorted(Comparator.comparing(DeclaredFunction::name)).toList();
   }
 
   private void consider(Jar jar, String path, ClassHeader header) throws StoreException {
     List<FunctionKind> kinds = classPath.kinds(header);
-    if (kinds.isEmpty() || classPath.isPassedOver(header)) {
+    if ((kinds.isEmpty() && !header.mentionsSqlFunction()) || classPath.isPassedOver(header)) {
       return;
     }
     String className = dotted(header.name());
@@ -61,21 +76,73 @@ final class FunctionFinder {
       return;
     }
     ClassBody body = classPath.parse(path, ClassBody::new);
-    if (body.isHidden()) {
-      return;
+    if (header.mentionsSqlFunction()) {
+      addMethods(body, !kinds.isEmpty());
     }
-    boolean aster = classPath.isAsterFunction(header);
-    checkShape(className, body, kinds, aster ? AsterApi.SQLMR : HostClasses.API);
-    Map<String, String> help =
-        body.annotation(aster ? com.asterdata.ncluster.sqlmr.HelpInfo.class : HelpInfo.class);
-    functions.add(
+    if (!kinds.isEmpty() && !body.isHidden()) {
+      addClass(body, kinds, classPath.isAsterFunction(header));
+    }
+  }
+
+  private void addClass(ClassBody body, List<FunctionKind> kinds, boolean aster) {
+    checkShape(body.className(), body, kinds, aster ? AsterApi.SQLMR : HostClasses.API);
+    Annotations annotations = body.annotations();
+    Class<?> help = aster ? com.asterdata.ncluster.sqlmr.HelpInfo.class : HelpInfo.class;
+    add(
         new DeclaredFunction(
-            sqlName(className, body),
-            className,
-            kinds,
-            help.getOrDefault("shortDescription", ""),
-            help.getOrDefault("usageSyntax", ""),
-            help.getOrDefault("example", "")));
+            annotations
+                .text(FunctionName.class, "value")
+                .orElse(SqlNames.ofClass(body.simpleName())),
+            body.className(),
+            kinds.stream()
+                .map(kind -> kind.marked(annotations.has(Nondeterministic.class)))
+                .toList(),
+            annotations.text(help, "shortDescription").orElse(""),
+            annotations.text(help, "usageSyntax").orElse(""),
+            annotations.text(help, "example").orElse("")),
+        body.className());
+  }
+
+  private void addMethods(ClassBody body, boolean classIsFunction) {
+    for (List<SqlMethod> overloads : MethodFinder.find(body, classIsFunction, findings)) {
+      SqlMethod first = overloads.get(0);
+      String usage = "";
+      String example = "";
+      try {
+        Class<?> type = Class.forName(body.className(), false, loader);
+        Optional<MethodFunction> typed = MethodFunction.resolve(type, overloads, findings);
+        usage = typed.map(MethodFunction::usage).orElse("");
+        example = typed.map(MethodFunction::example).orElse("");
+      } catch (ClassNotFoundException
+          | LinkageError
+          | TypeNotPresentException
+          | SecurityException e) {
+        findings.error(
+            "Java cannot load %s: %s".formatted(body.className(), e),
+            "build it again from clean sources, with all its dependencies");
+      }
+      add(
+          new DeclaredFunction(
+              first.name(),
+              body.className(),
+              List.of(first.kind()),
+              SqlMethod.firstGiven(overloads, SqlMethod::description),
+              usage,
+              example),
+          first.label());
+    }
+  }
+
+  private void add(DeclaredFunction function, String label) {
+    FunctionNames.check(function.name(), function.kinds(), label, findings);
+    String rival = labelByKey.putIfAbsent(SqlNames.key(function.name()), label);
+    if (rival != null) {
+      findings.error(
+          "%s and %s both answer to %s, as case and underscores do not count"
+              .formatted(rival, label, function.name()),
+          "rename one with @FunctionName");
+    }
+    functions.add(function);
   }
 
   private void checkShape(String className, ClassBody body, List<FunctionKind> kinds, String api) {
@@ -97,33 +164,10 @@ final class FunctionFinder {
     }
   }
 
-  private String sqlName(String className, ClassBody body) {
-    String name =
-        body.annotation(FunctionName.class)
-            .getOrDefault("value", SqlNames.ofClass(body.simpleName()));
-    if (!SQL_NAME.matcher(name).matches()) {
-      findings.error(
-          "%s has the name '%s', which SQL cannot call".formatted(className, name),
-          "give @FunctionName a letter followed by letters, digits and underscores");
-    }
-    String rival = classByKey.putIfAbsent(SqlNames.key(name), className);
-    if (rival != null) {
-      findings.error(
-          "%s and %s both answer to %s, as case and underscores do not count"
-              .formatted(rival, className, name),
-          "rename one with @FunctionName");
-    }
-    return name;
-  }
-
   private void reportNone() {
-    List<String> interfaces = new ArrayList<>();
-    for (FunctionKind kind : FunctionKind.values()) {
-      interfaces.add(kind.interfaceName);
-    }
     findings.error(
         "It has no functions",
-        "add a public class that is not abstract and implements one of io.asterism.api's "
-            + String.join(", ", interfaces));
+        "mark a public method @SqlFunction, or add a public class that is not abstract and implements one of io.asterism.api's "
+            + FunctionKind.interfaceNames());
   }
 }

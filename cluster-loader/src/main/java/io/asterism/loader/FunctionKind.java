@@ -1,5 +1,8 @@
 package io.asterism.loader;
 
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.api.Nondeterministic;
 import io.asterism.aster.AsterAdapter;
 import java.lang.reflect.Constructor;
 import java.util.List;
@@ -8,35 +11,54 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which a function can be called. One class may be of several kinds. */
 public enum FunctionKind {
-  ROW("row", "RowFunction", "RuntimeContract", "%s(ON my_table)"),
-  PARTITION(
-      "partition", "PartitionFunction", "RuntimeContract", "%s(ON my_table PARTITION BY my_key)"),
-  MULTIPLE_INPUT(
-      "multiple input",
-      "MultipleInputFunction",
-      "RuntimeContract",
-      "%s(ON one_table PARTITION BY my_key ON other_table PARTITION BY my_key)"),
-  AGGREGATE("aggregate", "MapReduceAggregate", "AggregateContract", "%s(my_column)"),
-  SOURCE("source", "SourceFunction", "SourceContract", "%s()"),
-  ITERATIVE("iterative", "IterativeFunction", "RuntimeContract", "%s(ON my_table)"),
-  SCALAR("scalar", "ScalarFunction", "ScalarContract", "%s(my_column)");
+  ROW("row", "RowFunction", "RuntimeContract"),
+  PARTITION("partition", "PartitionFunction", "RuntimeContract"),
+  MULTIPLE_INPUT("multiple input", "MultipleInputFunction", "RuntimeContract"),
+  AGGREGATE("aggregate", "MapReduceAggregate", "AggregateContract"),
+  SOURCE("source", "SourceFunction", "SourceContract"),
+  ITERATIVE("iterative", "IterativeFunction", "RuntimeContract"),
+  SCALAR("scalar", "ScalarFunction", "ScalarContract"),
+  /** A kind of its own, because an engine must be told of it before the class is loaded. */
+  VOLATILE_SCALAR("volatile scalar", "ScalarFunction", "ScalarContract"),
+  /** A {@code SqlFunction} method that returns rows. It has no interface. */
+  TABLE("table", "", "");
 
   private final String label;
   final String interfaceName;
   final String contractName;
-  final String genericCall;
 
-  FunctionKind(String label, String interfaceName, String contractName, String genericCall) {
+  FunctionKind(String label, String interfaceName, String contractName) {
     this.label = label;
     this.interfaceName = interfaceName;
     this.contractName = contractName;
-    this.genericCall = genericCall;
+  }
+
+  /** Returns the kinds that a class has by implementing an interface, one for each interface. */
+  static Stream<FunctionKind> implemented() {
+    return Stream.of(values()).filter(kind -> kind != VOLATILE_SCALAR && kind != TABLE);
+  }
+
+  /** Lists the interfaces that make a class a function, for a message. */
+  public static String interfaceNames() {
+    return implemented().map(kind -> kind.interfaceName).collect(joining(", "));
+  }
+
+  /** Returns this kind, for a function that is marked {@link Nondeterministic} or is not. */
+  FunctionKind marked(boolean nondeterministic) {
+    return this == SCALAR && nondeterministic ? VOLATILE_SCALAR : this;
+  }
+
+  public boolean isScalar() {
+    return this == SCALAR || this == VOLATILE_SCALAR;
   }
 
   /** Returns the kinds whose interfaces a loaded class implements. */
   public static List<FunctionKind> of(Class<?> type) {
     String api = apiOf(type);
-    return Stream.of(values()).filter(kind -> inherits(type, api + kind.interfaceName)).toList();
+    return implemented()
+        .filter(kind -> inherits(type, api + kind.interfaceName))
+        .map(kind -> kind.marked(type.isAnnotationPresent(Nondeterministic.class)))
+        .toList();
   }
 
   /** Aster's interfaces and contract have the simple names of ours. */

@@ -27,19 +27,4 @@ public record InstalledFunction(
   public String kindLabels() {
     return kinds.stream().map(FunctionKind::label).collect(joining(", "));
   }
-
-  /** Returns the author's example, or else a query with placeholders for the user to fill in. */
-  public String queryToTry() {
-    if (!example.isBlank()) {
-      return example.strip();
-    }
-    FunctionKind kind = kinds.get(0);
-    String call = usageSyntax.isBlank() ? kind.genericCall.formatted(name) : usageSyntax.strip();
-    if (call.regionMatches(true, 0, "SELECT ", 0, "SELECT ".length())) {
-      return call;
-    }
-    return kind == FunctionKind.AGGREGATE
-        ? "SELECT " + call + " FROM my_table"
-        : "SELECT * FROM " + call;
-  }
 }

@@ -42,7 +42,9 @@ final class ProviderJar {
     }
   }
 
-  private static byte[] providerClass(List<DeclaredFunction> functions) {
+  private static byte[] providerClass(List<DeclaredFunction> declared) {
+    // One class may have many methods that are functions.
+    List<String> functions = declared.stream().map(DeclaredFunction::className).distinct().toList();
     ClassWriter provider = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     String[] interfaces = {Type.getInternalName(FunctionProvider.class)};
     provider.visit(V17, ACC_PUBLIC | ACC_FINAL, PROVIDER, null, OBJECT, interfaces);
@@ -61,7 +63,7 @@ final class ProviderJar {
     for (int i = 0; i < functions.size(); i++) {
       list.visitInsn(DUP);
       list.visitLdcInsn(i);
-      list.visitLdcInsn(Type.getObjectType(functions.get(i).className().replace('.', '/')));
+      list.visitLdcInsn(Type.getObjectType(functions.get(i).replace('.', '/')));
       list.visitInsn(AASTORE);
     }
     list.visitMethodInsn(

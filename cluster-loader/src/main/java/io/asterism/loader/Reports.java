@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The lines in which the shell and the Maven plugin say what the store did. */
 public final class Reports {
@@ -19,8 +20,7 @@ public final class Reports {
     if (installed.isData()) {
       lines.add("Functions read it by that name, with openInstalledFile.");
     } else {
-      lines.add("Try it in act:");
-      bestDocumented(installed).queryToTry().lines().forEach(line -> lines.add("  " + line));
+      lines.addAll(nextStep(installed.functions()));
     }
     return lines;
   }
@@ -61,10 +61,17 @@ public final class Reports {
     return lines;
   }
 
-  private static InstalledFunction bestDocumented(Installed installed) {
-    return Collections.min(
-        installed.functions(),
-        Comparator.comparing((InstalledFunction function) -> function.example().isBlank())
-            .thenComparing(function -> function.usageSyntax().isBlank()));
+  /** Only a query that runs is offered. Without an example, a call's clauses cannot be known. */
+  private static List<String> nextStep(List<InstalledFunction> functions) {
+    InstalledFunction best =
+        Collections.min(
+            functions,
+            Comparator.comparing((InstalledFunction function) -> function.example().isBlank())
+                .thenComparing(function -> function.shortDescription().isBlank()));
+    String step = best.example().isBlank() ? "\\dF+ " + best.name() : best.example().strip();
+    return Stream.concat(
+            Stream.of(best.example().isBlank() ? "Read about it in act:" : "Try it in act:"),
+            step.lines().map(line -> "  " + line))
+        .toList();
   }
 }

@@ -77,7 +77,7 @@ class FunctionStoreTest extends StoreFixture {
       InstalledFunction both = snapshot.function("BothWays").orElseThrow();
       assertThat(both.kinds()).containsExactly(FunctionKind.ROW, FunctionKind.PARTITION);
       assertThat(both.shortDescription()).isEqualTo("Naïve \"help\"");
-      assertThat(both.queryToTry()).isEqualTo("SELECT * FROM both_ways(ON t)");
+      assertThat(both.usageSyntax()).isEqualTo("both_ways(ON t)");
       assertThat(snapshot.load(both)).isAssignableTo(RowFunction.class);
     }
   }

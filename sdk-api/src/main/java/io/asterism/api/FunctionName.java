@@ -7,12 +7,12 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Sets a function's SQL name, which is otherwise its class's simple name. Calls ignore case and
+ * Sets a function's SQL name, which is otherwise that of its class or method. Calls ignore case and
  * underscores, so class {@code RunningTotal} answers to {@code running_total} without this.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.TYPE)
+@Target({ElementType.TYPE, ElementType.METHOD})
 public @interface FunctionName {
   String value();
 }

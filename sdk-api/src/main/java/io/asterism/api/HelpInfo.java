@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Documents a function for analysts, who read it with {@code \dF+}. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.TYPE)
+@Target({ElementType.TYPE, ElementType.METHOD})
 public @interface HelpInfo {
   /** One line, for the list of functions. */
   String shortDescription();

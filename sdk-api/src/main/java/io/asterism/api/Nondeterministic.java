@@ -8,9 +8,10 @@ import java.lang.annotation.Target;
 
 /**
  * Says that a function may give different answers for the same input on purpose, as one that
- * samples rows or reads a clock does. The test harness then does not compare its runs.
+ * samples rows or reads a clock does. The engine then calls a scalar for every row, even with
+ * constant arguments, and the test harness does not compare its runs.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.TYPE)
+@Target({ElementType.TYPE, ElementType.METHOD})
 public @interface Nondeterministic {}

@@ -1,6 +1,6 @@
 package io.asterism.duckdb;
 
-import io.asterism.duckdb.aggregate.AggregateBinder;
+import io.asterism.duckdb.expression.FunctionBinder;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.planner.engine.DataFolders;
@@ -51,7 +51,7 @@ final class Confinement {
 
   /** The engine must let these change on every connection, but users' SQL may not set them. */
   private static final Set<String> SET_BY_RUNTIME =
-      Set.of(ParallelScan.SETTING, AggregateBinder.OPTION.name(), "errors_as_json");
+      Set.of(ParallelScan.SETTING, FunctionBinder.OPTION.name(), "errors_as_json");
 
   private static final Set<String> PLAIN_STATEMENTS =
       words(

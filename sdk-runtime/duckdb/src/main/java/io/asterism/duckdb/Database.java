@@ -1,11 +1,11 @@
 package io.asterism.duckdb;
 
-import io.asterism.duckdb.aggregate.AggregateBinder;
-import io.asterism.duckdb.aggregate.InstalledAggregates;
-import io.asterism.duckdb.aggregate.StatementAggregates;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckInstance;
 import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.expression.FunctionBinder;
+import io.asterism.duckdb.expression.RegisteredNames;
+import io.asterism.duckdb.expression.StatementFunctions;
 import io.asterism.duckdb.files.LocalFiles;
 import io.asterism.duckdb.transfer.RowFeed;
 import io.asterism.duckdb.transfer.RowSink;
@@ -44,7 +44,7 @@ final class Database {
   private final SpillFolder spillFolder;
   private final DuckInstance instance;
   private final EngineHealth health;
-  private final InstalledAggregates aggregates;
+  private final RegisteredNames names;
   private final Commits commits = new Commits();
   private final AtomicLong catalogVersion = new AtomicLong();
   private final Set<String> fileCopies = ConcurrentHashMap.newKeySet();
@@ -79,11 +79,11 @@ final class Database {
       throw e;
     }
     health = new EngineHealth(instance);
-    aggregates = new InstalledAggregates(instance);
+    names = new RegisteredNames(instance, catalogVersion::incrementAndGet);
     try (DuckConnection connection = instance.connect()) {
       Placeholders.register(connection);
       RowFeed.register(connection);
-      AggregateBinder.OPTION.register(connection);
+      FunctionBinder.OPTION.register(connection);
       RowSink.register(connection);
       if (dataFolders != null) {
         connection.run(Confinement.lockDown(dataFolders));
@@ -165,18 +165,20 @@ final class Database {
     }
   }
 
-  /** Lets the statement that an execution has begun use the aggregates in its catalog. */
+  /**
+   * Lets the statement that an execution has begun use the scalars and aggregates in its catalog.
+   */
   void offerAggregates(Execution execution, Settings settings) {
     health.check();
     FunctionCatalog catalog = execution.catalog();
-    aggregates.register(catalog);
+    names.register(catalog);
     catalog.attach(
-        new StatementAggregates(
+        new StatementFunctions(
             catalog, settings, execution, instance::connect, EngineErrors::translate));
   }
 
-  InstalledAggregates aggregates() {
-    return aggregates;
+  RegisteredNames names() {
+    return names;
   }
 
   /** Returns one session's access to files outside the engine. */

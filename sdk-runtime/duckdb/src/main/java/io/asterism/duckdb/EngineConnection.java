@@ -1,10 +1,10 @@
 package io.asterism.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.asterism.duckdb.aggregate.AggregateBinder;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.expression.FunctionBinder;
 import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.TextRows;
 import io.asterism.error.QueryException;
@@ -28,7 +28,7 @@ final class EngineConnection implements AutoCloseable {
   private final DuckConnection connection;
   private final @Nullable Confinement confinement;
   private final EngineHealth health;
-  private final AggregateBinder aggregates;
+  private final FunctionBinder functions;
   private @Nullable Action<?> running;
   private boolean killed;
   private volatile boolean hadError;
@@ -39,7 +39,7 @@ final class EngineConnection implements AutoCloseable {
     this.connection = connection;
     this.confinement = confinement;
     this.health = health;
-    aggregates = new AggregateBinder(connection);
+    functions = new FunctionBinder(connection);
   }
 
   /** Runs statements of our own that are quick, and must not be cancelled halfway. */
@@ -146,11 +146,12 @@ final class EngineConnection implements AutoCloseable {
         running = action;
       }
       execution.onCancel(interrupt);
-      aggregates.beginWork(query, execution);
+      functions.beginWork(query, execution);
       return action.run(connection);
     } catch (EngineException e) {
       hadError = true;
-      throw execution.rootOf(aggregates.refusalOr(health.judge(EngineErrors.translate(e, query))));
+      throw execution.rootOf(
+          functions.refusalOr(execution.quotedBy(health.judge(EngineErrors.translate(e, query)))));
     } finally {
       execution.removeOnCancel(interrupt);
       synchronized (this) {
@@ -160,9 +161,9 @@ final class EngineConnection implements AutoCloseable {
     }
   }
 
-  /** Says whether the work under way has made a plan with an installed aggregate in it. */
-  boolean hasBoundAggregate() {
-    return aggregates.hasBoundAggregate();
+  /** Says whether the work under way has made a plan with an installed function in it. */
+  boolean hasBoundFunction() {
+    return functions.hasBoundFunction();
   }
 
   /** Interrupts what is running, and refuses all further work. */
@@ -206,7 +207,7 @@ final class EngineConnection implements AutoCloseable {
     }
     if (unfinished == null || insist(unfinished, Long.MAX_VALUE)) {
       connection.close();
-      aggregates.close();
+      functions.close();
     }
   }
 }

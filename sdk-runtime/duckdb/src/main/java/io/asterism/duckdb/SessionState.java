@@ -1,12 +1,12 @@
 package io.asterism.duckdb;
 
-import io.asterism.duckdb.aggregate.AggregateBinder;
-import io.asterism.duckdb.aggregate.InstalledAggregates;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.SessionCopy;
+import io.asterism.duckdb.expression.FunctionBinder;
 import io.asterism.duckdb.grouping.EngineFunctions;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
+import io.asterism.planner.plan.ExpressionNames;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.Explain;
 import io.asterism.planner.sql.Quoting;
@@ -90,12 +90,8 @@ final class SessionState {
     }
   }
 
-  InstalledAggregates aggregates() {
-    return database.aggregates();
-  }
-
   void offer(FunctionDefinition function, String spelling) {
-    database.aggregates().register(spelling);
+    database.names().register(function, ExpressionNames.unqualified(spelling));
   }
 
   PathSwitch paths() {
@@ -154,7 +150,7 @@ final class SessionState {
       // The schema is the first entry of the search path, and setting it would drop the others.
       changedSettings =
           SessionCopy.changedSettings(from, to).stream()
-              .filter(it -> !it.equals("schema") && !it.equals(AggregateBinder.OPTION.name()))
+              .filter(it -> !it.equals("schema") && !it.equals(FunctionBinder.OPTION.name()))
               .toList();
     }
     changedSettings.forEach(name -> SessionCopy.copySetting(name, from, to));
@@ -174,8 +170,7 @@ final class SessionState {
     if (functions == null) {
       functions =
           new EngineFunctions(
-              link.ask(Query.of(EngineFunctions.QUERY), execution),
-              database.aggregates()::isRegistered);
+              link.ask(Query.of(EngineFunctions.QUERY), execution), database.names()::isRegistered);
     }
     return functions;
   }

@@ -132,8 +132,8 @@ final class StatementRunner implements AutoCloseable {
     if (kept == null || !sql.equals(keptSql)) {
       close();
       kept = connection.prepare(sql);
-      // An installed aggregate is bound to one statement's version of its function.
-      keptSql = link.hasBoundAggregate() ? "" : sql;
+      // An installed scalar or aggregate is bound to one statement's version of it.
+      keptSql = link.hasBoundFunction() ? "" : sql;
     }
     return kept;
   }

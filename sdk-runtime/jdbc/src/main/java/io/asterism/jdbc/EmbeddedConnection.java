@@ -7,7 +7,9 @@ import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.data.ValueText;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.catalog.Functions;
+import io.asterism.exec.method.Lambdas;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Result;
 import io.asterism.planner.engine.TransactionModes;
@@ -27,6 +29,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -155,6 +159,35 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
   @Override
   public void register(Class<?> function) throws SQLException {
     inTurn(() -> functions.register(function));
+  }
+
+  @Override
+  public <A, R> void register(
+      String name, Class<A> argument, Class<R> result, Function<A, ? extends @Nullable R> lambda)
+      throws SQLException {
+    registerLambda(name, lambda, Function.class, List.of(argument), result);
+  }
+
+  @Override
+  public <A, B, R> void register(
+      String name,
+      Class<A> first,
+      Class<B> second,
+      Class<R> result,
+      BiFunction<A, B, ? extends @Nullable R> lambda)
+      throws SQLException {
+    registerLambda(name, lambda, BiFunction.class, List.of(first, second), result);
+  }
+
+  private void registerLambda(
+      String name, Object lambda, Class<?> functional, List<Class<?>> parameters, Class<?> result)
+      throws SQLException {
+    inTurn(
+        () ->
+            functions.register(
+                FunctionDefinition.ofLambda(
+                    Lambdas.describe(name, lambda, functional, parameters, result),
+                    lambda.getClass())));
   }
 
   @Override

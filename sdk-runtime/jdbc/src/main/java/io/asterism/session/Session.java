@@ -14,6 +14,7 @@ import io.asterism.planner.engine.Result;
 import io.asterism.planner.engine.Settings;
 import io.asterism.planner.engine.Signature;
 import io.asterism.planner.engine.TransactionModes;
+import io.asterism.planner.plan.MethodParameters;
 import io.asterism.planner.plan.Planner;
 import io.asterism.planner.plan.PlannerServices;
 import io.asterism.planner.plan.Query;
@@ -218,7 +219,8 @@ public final class Session implements AutoCloseable {
       PlannerServices schemas = engine.schemas(execution);
       Planner planner =
           new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
-      SqlStatement written = planner.respell(typed);
+      SqlStatement written =
+          planner.respell(MethodParameters.typed(typed, catalog, settings.dialect()));
       SqlStatement statement =
           named.resolve(
               written, planner::isNeeded, each -> engine.execute(each, List.of(), execution));

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.duckdb.capi.AggregateFunction;
 import io.asterism.duckdb.capi.CollatedType;
-import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.capi.InputVectors;
 import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.States;
-import io.asterism.duckdb.transfer.AggregateValues;
 import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.duckdb.transfer.ExpressionValues;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.aggregate.Aggregation;
@@ -34,11 +33,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregate at work in one statement. It answers DuckDB's callbacks through its vworkers. */
-final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
+public final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
   private final Aggregation.Aggregate plan;
   private final Settings settings;
   private final Execution execution;
-  private final Supplier<AggregateValues> values;
+  private final Supplier<ExpressionValues> values;
   private final Function<EngineException, QueryException> translator;
   private final StateLayout layout;
   private final StateMerger merger;
@@ -57,25 +56,19 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
   /**
    * Starts nothing until DuckDB has rows or wants a result.
    *
-   * @param givenTypes the types of the arguments as DuckDB writes them
-   * @param connector opens a connection for {@link AggregateValues}
-   * @param translator converts the errors of that connection
+   * @param translator converts the errors of the casts that {@code values} make
    */
-  AggregateRun(
+  public AggregateRun(
       Aggregation.Aggregate plan,
-      List<String> givenTypes,
       Settings settings,
       Execution execution,
-      Supplier<DuckConnection> connector,
+      Supplier<ExpressionValues> values,
       Function<EngineException, QueryException> translator) {
     this.translator = translator;
     this.plan = plan;
     this.settings = settings;
     this.execution = execution;
-    values =
-        () ->
-            new AggregateValues(
-                givenTypes, plan.terms().argumentTypes(), plan.terms().result(), connector);
+    this.values = values;
     layout = new StateLayout(plan.terms().state());
     merger = new StateMerger(layout, this::ownerOf);
     heapIsFull = site().heapIsFull();
@@ -155,7 +148,7 @@ final class AggregateRun implements AggregateFunction.Bound, AutoCloseable {
   /** Each of DuckDB's threads gets a worker of its own, until they are as many as the setting. */
   private synchronized AggregateWorker assignWorker() {
     if (statistics == null) {
-      statistics = execution.addAggregate(site().function().name());
+      statistics = execution.addExpression(site().function());
       CallInterceptor interceptor = execution.interceptor();
       observer = interceptor == null ? null : interceptor.observe(plan);
     }

@@ -9,7 +9,7 @@ import io.asterism.duckdb.capi.Chunk;
 import io.asterism.duckdb.capi.InputVectors;
 import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.States;
-import io.asterism.duckdb.transfer.AggregateValues;
+import io.asterism.duckdb.transfer.ExpressionValues;
 import io.asterism.exec.aggregate.Aggregator;
 import io.asterism.exec.run.CallInterceptor.AggregateObserver;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class AggregateWorker {
   private final int index;
   private final PartialStates partials;
   private final StateLayout layout;
-  private final AggregateValues values;
+  private final ExpressionValues values;
   private final @Nullable AggregateObserver observer;
   private final int mostWaitingRows;
   private final boolean borrows;
@@ -60,7 +60,7 @@ final class AggregateWorker {
       AggregateThread thread,
       int index,
       StateLayout layout,
-      AggregateValues values,
+      ExpressionValues values,
       BatchLimits limits,
       @Nullable AggregateObserver observer) {
     this.thread = thread;

@@ -1,7 +1,6 @@
 package io.asterism.duckdb.capi;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** An aggregate that is written in Java. DuckDB calls it on threads of its own. */
@@ -12,14 +11,6 @@ public interface AggregateFunction {
    * @param settings gives the value of a setting of the session, but only until this returns
    */
   Bound bind(List<Argument> arguments, UnaryOperator<String> settings);
-
-  /**
-   * One argument as the binder sees it.
-   *
-   * @param constant the text of its value, or of each element of a list, if it is a constant
-   *     without NULLs
-   */
-  record Argument(CollatedType type, Optional<List<String>> constant) {}
 
   /** An aggregate with its arguments known. DuckDB computes uses that are equal only once. */
   interface Bound {

@@ -4,12 +4,7 @@ import static io.asterism.duckdb.capi.Callbacks.held;
 import static io.asterism.duckdb.capi.Callbacks.hold;
 
 import com.sun.jna.Callback;
-import io.asterism.duckdb.capi.AggregateFunction.Argument;
 import io.asterism.duckdb.capi.AggregateFunction.Bound;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Registers an {@link AggregateFunction}, and answers DuckDB's callbacks for all of them. */
@@ -79,49 +74,12 @@ public final class AggregateFunctions {
   private static void bind(long arguments, long info, long context) {
     BindArguments given = new BindArguments(arguments);
     AggregateFunction function = given.function(AggregateFunction.class);
-    List<Argument> described =
-        IntStream.range(0, given.count()).mapToObj(i -> describe(given, i)).toList();
-    Bound bound =
-        function.bind(
-            described, name -> SessionCopy.textOf(ask(CApi::context_get_config, context), name));
+    Bound bound = function.bind(given.all(), SessionCopy.settingsOf(context));
     try (Frame frame = Frame.open()) {
       long type = bound.resultType().create(Factory.of(context), frame);
       frame.check(CApi.aggregate_function_bind_set_return_type(info, type, frame.failure()));
       frame.check(CApi.function_bind_set_bind_data(arguments, hold(bound, frame), frame.failure()));
     }
-  }
-
-  private static Argument describe(BindArguments arguments, int index) {
-    CollatedType type = arguments.type(index);
-    try (Frame frame = Frame.open()) {
-      return new Argument(
-          type, textsOf(arguments.value(index, frame), type.text().endsWith("]"), frame));
-    } catch (EngineException notConstant) {
-      if (notConstant.awaitsParameters()) {
-        throw notConstant;
-      }
-      return new Argument(type, Optional.empty());
-    }
-  }
-
-  private static Optional<List<String>> textsOf(long value, boolean isList, Frame frame) {
-    Optional<List<String>> whole = Optional.ofNullable(Factory.text(value)).map(List::of);
-    if (!isList || whole.isEmpty()) {
-      return whole;
-    }
-    List<String> texts = new ArrayList<>();
-    for (long count = ask(CApi::value_get_child_count, value); texts.size() < count; ) {
-      String text =
-          Factory.text(
-              frame.own(
-                  (result, failure) -> CApi.value_get_child(value, texts.size(), result, failure),
-                  CApi::value_destroy));
-      if (text == null) {
-        return Optional.empty();
-      }
-      texts.add(text);
-    }
-    return Optional.of(texts);
   }
 
   private static void size(long info) {

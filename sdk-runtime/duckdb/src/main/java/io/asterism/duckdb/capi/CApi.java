@@ -235,6 +235,12 @@ final class CApi {
 
   static native int scalar_function_set_user_data(long function, long data, long failure);
 
+  static native int scalar_function_set_resolve_types_callback(
+      long function, Callback callback, long failure);
+
+  static native int scalar_function_resolve_types_set_return_type(
+      long info, long type, long failure);
+
   static native int scalar_function_set_bind_callback(
       long function, Callback callback, long failure);
 

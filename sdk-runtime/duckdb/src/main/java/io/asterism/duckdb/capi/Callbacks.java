@@ -19,6 +19,9 @@ public final class Callbacks {
   /** The error code that DuckDB reports as an "Invalid Input Error". */
   private static final int INVALID_INPUT = 2001;
 
+  /** An error code that SQL's TRY does not catch. */
+  private static final int IO_FAILURE = 1001;
+
   private static final Pointer ADDRESS_ZERO = new Pointer(0);
 
   /** The Java objects that DuckDB holds, by the numbers that it holds in their place. */
@@ -122,7 +125,11 @@ public final class Callbacks {
     long error = ADDRESS_ZERO.getLong(failure);
     // Given this code, DuckDB binds the statement again once its parameters have values.
     boolean early = thrown instanceof EngineException refusal && refusal.awaitsParameters();
-    CApi.error_info_set_code(error, early ? EngineException.PARAMETER_NOT_RESOLVED : INVALID_INPUT);
+    CApi.error_info_set_code(
+        error,
+        early
+            ? EngineException.PARAMETER_NOT_RESOLVED
+            : thrown instanceof ScalarFunction.Fatal ? IO_FAILURE : INVALID_INPUT);
     try (Frame frame = Frame.open()) {
       CApi.error_info_set_text(error, frame.string(String.valueOf(thrown.getMessage())));
     } catch (OutOfMemoryError e) {

@@ -19,6 +19,11 @@ public final class EngineException extends RuntimeException {
     this(1, message);
   }
 
+  /** Makes the error that has DuckDB bind a statement again, once its parameters have values. */
+  public static EngineException awaitingParameters() {
+    return new EngineException(PARAMETER_NOT_RESOLVED, "a parameter has no value yet");
+  }
+
   /** Says whether the question that failed can be answered only once the statement has begun. */
   boolean isDeferred() {
     return code == METADATA_DEFERRED;

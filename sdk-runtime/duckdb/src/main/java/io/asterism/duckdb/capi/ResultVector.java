@@ -4,8 +4,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The vector to which an aggregate appends its results, which may hold earlier ones. It is valid
- * only within the callback.
+ * The vector to which a function appends its results, which may hold earlier ones. It is valid only
+ * within the callback.
  */
 public final class ResultVector {
   private final long handle;

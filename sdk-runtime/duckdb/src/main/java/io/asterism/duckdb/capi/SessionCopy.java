@@ -3,6 +3,7 @@ package io.asterism.duckdb.capi;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /** Gives a new connection the settings and variables of another, so that SQL means the same. */
 public final class SessionCopy {
@@ -79,5 +80,11 @@ public final class SessionCopy {
         CApi.config_get_option_value(
             config, frame.string(name), frame.result(0), frame.result(1), frame.failure()));
     return frame.own(frame.read(0), CApi::value_destroy);
+  }
+
+  /** Returns a way to read the settings of the session that a callback is for. */
+  static UnaryOperator<String> settingsOf(long context) {
+    long config = Frame.get((result, failure) -> CApi.context_get_config(context, result, failure));
+    return name -> textOf(config, name);
   }
 }

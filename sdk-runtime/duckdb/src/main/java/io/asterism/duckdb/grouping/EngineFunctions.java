@@ -63,11 +63,11 @@ public final class EngineFunctions {
   private final Set<String> volatiles = new HashSet<>();
   private final Map<String, List<List<String>>> macros = new HashMap<>();
 
-  /** Takes a test for the names under which installed aggregates have been registered. */
+  /** Takes a test for the names under which installed functions have been registered. */
   public EngineFunctions(List<List<String>> rows, Predicate<String> isInstalled) {
     for (List<String> row : rows) {
       String name = row.get(0);
-      boolean ours = row.get(1).equals("aggregate") && isInstalled.test(name);
+      boolean ours = !row.get(1).endsWith("macro") && isInstalled.test(name);
       if (row.get(1).startsWith("table")) {
         tables.add(name);
       } else if (!ours) {

@@ -5,14 +5,20 @@ import static java.util.stream.Collectors.joining;
 import io.asterism.api.Drainable;
 import io.asterism.api.FunctionName;
 import io.asterism.api.HelpInfo;
+import io.asterism.api.Nondeterministic;
 import io.asterism.api.RuntimeContract;
 import io.asterism.aster.AsterAdapter;
 import io.asterism.aster.AsterHelp;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.method.Methods;
 import io.asterism.loader.FunctionKind;
+import io.asterism.loader.FunctionNames;
+import io.asterism.loader.MethodFunction;
 import io.asterism.loader.SqlNames;
+import io.asterism.loader.StoreException;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param description one line, or ""
  * @param loader gives its class, which listing functions does not need
  * @param factory makes an instance, if the class's constructor is not to be used
+ * @param lambda set if a program has registered one, which no class declares
  */
 public record FunctionDefinition(
     String name,
@@ -35,7 +42,32 @@ public record FunctionDefinition(
     String version,
     String description,
     Supplier<Class<?>> loader,
-    @Nullable Function<RuntimeContract, Object> factory) {
+    @Nullable Function<RuntimeContract, Object> factory,
+    @Nullable Methods lambda) {
+  public FunctionDefinition(
+      String name,
+      List<FunctionKind> kinds,
+      String bundle,
+      String version,
+      String description,
+      Supplier<Class<?>> loader,
+      @Nullable Function<RuntimeContract, Object> factory) {
+    this(name, kinds, bundle, version, description, loader, factory, null);
+  }
+
+  /** Describes a program's lambda, which is an instance of {@code type}. */
+  public static FunctionDefinition ofLambda(Methods lambda, Class<?> type) {
+    MethodFunction function = lambda.function();
+    return new FunctionDefinition(
+        function.name(),
+        List.of(function.kind()),
+        "class path",
+        "unversioned",
+        function.description(),
+        () -> type,
+        null,
+        lambda);
+  }
 
   /** Describes a function that the runtime makes for one statement. */
   public static FunctionDefinition ofFactory(
@@ -49,7 +81,27 @@ public record FunctionDefinition(
 
   /** Describes all the functions that a loaded class declares, after checking them. */
   public static List<FunctionDefinition> allOf(Class<?> type, String bundle) {
-    return List.of(of(type, bundle));
+    List<FunctionDefinition> all = new ArrayList<>();
+    for (Methods methods : Methods.of(type)) {
+      MethodFunction function = methods.function();
+      all.add(
+          new FunctionDefinition(
+              function.name(),
+              List.of(function.kind()),
+              bundle,
+              versionOf(type),
+              function.description(),
+              () -> type,
+              null));
+    }
+    if (all.isEmpty() || !FunctionKind.of(type).isEmpty()) {
+      all.add(0, of(type, bundle));
+    }
+    return all;
+  }
+
+  private static String versionOf(Class<?> type) {
+    return Objects.requireNonNullElse(type.getPackage().getImplementationVersion(), "unversioned");
   }
 
   /** Describes a class that is already loaded, after checking that it is a function. */
@@ -57,8 +109,7 @@ public record FunctionDefinition(
     List<FunctionKind> kinds = FunctionKind.of(type);
     if (kinds.isEmpty()) {
       throw invalid(
-          type,
-          "implement RowFunction, PartitionFunction, MultipleInputFunction or MapReduceAggregate");
+          type, "have a @SqlFunction method, or implement one of " + FunctionKind.interfaceNames());
     } else if (!Modifier.isPublic(type.getModifiers())
         || Modifier.isAbstract(type.getModifiers())) {
       throw invalid(type, "be public, and not abstract");
@@ -69,12 +120,18 @@ public record FunctionDefinition(
             type, "have a public constructor whose one parameter is " + kind.contractName());
       }
     }
-    FunctionName name = type.getAnnotation(FunctionName.class);
+    FunctionName given = type.getAnnotation(FunctionName.class);
+    String name = given == null ? SqlNames.ofClass(type.getSimpleName()) : given.value();
+    try {
+      FunctionNames.requireFree(name, kinds, type.getName());
+    } catch (StoreException e) {
+      throw new QueryException(SqlState.BAD_USAGE, String.valueOf(e.getMessage()));
+    }
     return new FunctionDefinition(
-        name == null ? SqlNames.ofClass(type.getSimpleName()) : name.value(),
+        name,
         kinds,
         bundle,
-        Objects.requireNonNullElse(type.getPackage().getImplementationVersion(), "unversioned"),
+        versionOf(type),
         helpOf(type).map(HelpInfo::shortDescription).orElse(""),
         () -> type,
         null);
@@ -95,7 +152,29 @@ public record FunctionDefinition(
   }
 
   public Optional<HelpInfo> help() {
-    return helpOf(type());
+    return methods().map(each -> each.function().help()).orElseGet(() -> helpOf(type()));
+  }
+
+  /** Says whether an engine calls it for each row, as it does its own functions. */
+  public boolean isScalar() {
+    return kinds.stream().anyMatch(FunctionKind::isScalar);
+  }
+
+  /** Says whether it may give different answers for the same input. */
+  public boolean isNondeterministic() {
+    return methods()
+        .map(each -> each.function().isNondeterministic())
+        .orElseGet(() -> type().isAnnotationPresent(Nondeterministic.class));
+  }
+
+  /** Returns the methods that it is written as, unless it is a class with a contract. */
+  public Optional<Methods> methods() {
+    if (lambda != null || !(isScalar() || kinds.contains(FunctionKind.TABLE))) {
+      return Optional.ofNullable(lambda);
+    }
+    return Methods.of(type()).stream()
+        .filter(each -> each.function().name().equals(name))
+        .findFirst();
   }
 
   private static Optional<HelpInfo> helpOf(Class<?> type) {

@@ -3,8 +3,11 @@ package io.asterism.exec.catalog;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.HelpInfo;
+import io.asterism.exec.method.Methods;
+import io.asterism.loader.MethodFunction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What users are shown about functions, as rows of text. */
@@ -44,7 +47,12 @@ public final class FunctionManual {
                 function.version());
     List<List<String>> sections = new ArrayList<>();
     sections.add(List.of(function.name(), summary.strip()));
+    Optional<MethodFunction> methods = function.methods().map(Methods::function);
+    methods.ifPresent(each -> sections.add(List.of("Signature", each.usage())));
     function.help().ifPresent(help -> sections.addAll(manual(help)));
+    if (methods.isPresent() && function.help().map(HelpInfo::example).orElse("").isBlank()) {
+      sections.add(List.of("Example", methods.get().example()));
+    }
     return sections;
   }
 

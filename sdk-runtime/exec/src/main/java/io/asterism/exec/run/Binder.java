@@ -13,7 +13,9 @@ import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.TaskInput;
 import io.asterism.exec.plan.TaskPlan;
+import io.asterism.exec.scalar.MethodRows;
 import io.asterism.exec.source.SplitReader;
+import io.asterism.loader.FunctionKind;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -54,6 +56,8 @@ public record Binder(
       function = SplitReader.reading(function, call.source());
     } else if (operator instanceof Operator.PerKeyCall call && call.aggregate() != null) {
       function = KeyAggregate.functionOf(aggregation(call.aggregate()));
+    } else if (function.kinds().contains(FunctionKind.TABLE)) {
+      function = MethodRows.of(function);
     }
     return CallSite.of(
         function, position, inputs, operator.clauses(), defaultCollation, catalog, warnings);

@@ -7,6 +7,8 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.rows.CallStatistics;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +28,7 @@ public final class Execution implements CallSite.Supervisor {
   public static final long STACK_BYTES = 128L << 20;
 
   private static final int MOST_WARNINGS = 100;
+  private static final int MOST_RECOVERABLE = 64;
 
   /**
    * One call of the statement.
@@ -34,17 +37,18 @@ public final class Execution implements CallSite.Supervisor {
    */
   public record CallReport(BoundTask task, boolean chained, CallStatistics statistics) {}
 
-  /** One aggregate that the engine has called itself. */
-  public record AggregateReport(String function, CallStatistics statistics) {}
+  /** One use of an aggregate or a scalar, which the engine calls itself. */
+  public record ExpressionReport(FunctionDefinition function, CallStatistics statistics) {}
 
   private final Set<String> warnings = new LinkedHashSet<>();
+  private final Deque<QueryException> recoverable = new ArrayDeque<>();
   private final List<Runnable> onCancel = new CopyOnWriteArrayList<>();
   private final List<CallReport> calls = new CopyOnWriteArrayList<>();
   private final List<FunctionDefinition> functions = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable QueryException> failure = new AtomicReference<>();
   private volatile @Nullable QueryException cancellation;
   private volatile @Nullable FunctionCatalog catalog;
-  private final List<AggregateReport> aggregates = new CopyOnWriteArrayList<>();
+  private final List<ExpressionReport> expressions = new CopyOnWriteArrayList<>();
   private final @Nullable CallInterceptor interceptor;
   private VworkerPool pool = new VworkerPool(1, Integer.MAX_VALUE);
 
@@ -126,6 +130,22 @@ public final class Execution implements CallSite.Supervisor {
     failure.compareAndSet(null, cause);
   }
 
+  /** As {@link #recordFailure}, for a failure that the engine may get over. */
+  public synchronized void recordRecoverable(QueryException cause) {
+    recoverable.addFirst(cause);
+    if (recoverable.size() > MOST_RECOVERABLE) {
+      recoverable.removeLast();
+    }
+  }
+
+  /** Returns the recoverable failure that an engine's error quotes, or else that error. */
+  public synchronized QueryException quotedBy(QueryException error) {
+    return recoverable.stream()
+        .filter(cause -> error.getMessage().contains(cause.getMessage()))
+        .findFirst()
+        .orElse(error);
+  }
+
   /** Returns the first reason for failing, of which this error may be only a consequence. */
   public QueryException rootOf(QueryException error) {
     QueryException cancelled = cancellation;
@@ -149,15 +169,17 @@ public final class Execution implements CallSite.Supervisor {
     return statistics;
   }
 
-  /** Records that the engine calls an aggregate, and returns where that counts what it does. */
-  public CallStatistics addAggregate(String function) {
+  /**
+   * Records that the engine calls a function itself, and returns where that counts what it does.
+   */
+  public CallStatistics addExpression(FunctionDefinition function) {
     CallStatistics statistics = new CallStatistics(1, false);
-    aggregates.add(new AggregateReport(function, statistics));
+    expressions.add(new ExpressionReport(function, statistics));
     return statistics;
   }
 
-  public List<AggregateReport> aggregates() {
-    return List.copyOf(aggregates);
+  public List<ExpressionReport> expressions() {
+    return List.copyOf(expressions);
   }
 
   public List<CallReport> calls() {

@@ -105,6 +105,15 @@ final class CallPlanner {
           first,
           "this is a source, so it takes no ON: write SELECT ... FROM %s(Clause('value') ...)"
               .formatted(function.name()));
+    } else if (function.kinds().stream().allMatch(FunctionKind::isScalar)) {
+      throw error(
+          first,
+          "this is a scalar, so it takes no ON: write SELECT %s(column) FROM ..."
+              .formatted(function.name()));
+    } else if (function.kinds().contains(FunctionKind.TABLE)
+        && execBy == null
+        && simplest == FunctionKind.ROW) {
+      return simplest;
     } else if (function.kinds().contains(FunctionKind.ITERATIVE)) {
       return FunctionKind.ITERATIVE;
     } else if (call.inputs().size() == 1

@@ -4,19 +4,20 @@ import io.asterism.error.QueryException;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.loader.FunctionKind;
 import io.asterism.loader.SqlNames;
+import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Quoting;
 import io.asterism.planner.sql.Span;
 import io.asterism.planner.sql.Token;
 import io.asterism.planner.sql.Tokens;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * The ways to name an installed aggregate: in any case, with or without underscores, and after
- * {@code asterism.} if the engine has a function of that name too.
+ * The ways to name an installed aggregate or scalar: in any case, with or without underscores, and
+ * after {@code asterism.} if the engine has a function of that name too.
  */
 public final class ExpressionNames {
   private static final String QUALIFIER = "asterism";
@@ -24,17 +25,7 @@ public final class ExpressionNames {
   /** What can stand before an object of a real schema named asterism, with a list after it. */
   private static final Set<String> BEFORE_AN_OBJECT =
       Set.of(
-          ".",
-          "TABLE",
-          "VIEW",
-          "MACRO",
-          "FUNCTION",
-          "EXISTS",
-          "INTO",
-          "REFERENCES",
-          "COPY",
-          "ON",
-          "ANALYZE");
+          "TABLE", "VIEW", "MACRO", "FUNCTION", "EXISTS", "INTO", "REFERENCES", "COPY", "ANALYZE");
 
   private final Planner planner;
 
@@ -53,8 +44,8 @@ public final class ExpressionNames {
   }
 
   /**
-   * Returns where a query calls an aggregate, if it does so just once. An engine does not tell an
-   * aggregate which of its uses is being bound.
+   * Returns where a query calls a function, if it does so just once. An engine does not tell a
+   * function which of its uses is being bound.
    */
   public static int positionIn(Query query, String name) {
     Tokens tokens = Tokens.of(query.sql());
@@ -62,7 +53,9 @@ public final class ExpressionNames {
         IntStream.range(0, tokens.size())
             .filter(i -> isFunctionAt(tokens, i))
             .filter(
-                i -> SqlNames.key(unqualified(tokens.get(i).value())).equals(SqlNames.key(name)))
+                i ->
+                    SqlNames.key(tokens.get(i).value().replaceFirst(".*\\.", ""))
+                        .equals(SqlNames.key(name)))
             .toArray();
     return uses.length == 1
         ? query.positionOf(tokens.get(uses[0]).position())
@@ -84,56 +77,101 @@ public final class ExpressionNames {
 
   /** Returns the installed aggregate that a name means, given its parts in lower case. */
   Optional<FunctionDefinition> find(List<String> name) {
-    String written = name.get(name.size() - 1);
-    String last = unqualified(written);
-    boolean qualified = !last.equals(written) || name.equals(List.of(QUALIFIER, last));
-    Optional<FunctionDefinition> found =
-        planner
-            .catalog()
-            .find(last)
-            .filter(each -> each.kinds().contains(FunctionKind.AGGREGATE))
-            .filter(each -> qualified || name.size() == 1);
-    if (found.isPresent() && !qualified && planner.schemas().hasFunction(last)) {
-      planner
-          .client()
-          .warn(
-              "%s is the engine's own function; call the installed one as %s"
-                  .formatted(last, qualified(last)));
-      return Optional.empty();
-    }
-    return found;
+    String last = unqualified(name.get(name.size() - 1));
+    return planner
+        .catalog()
+        .find(last)
+        .filter(each -> each.kinds().contains(FunctionKind.AGGREGATE))
+        .filter(each -> meansOurs(name, planner.schemas()::hasFunction));
   }
 
   /**
-   * Makes the installed aggregates in some tokens known to an engine that runs them, as they are
-   * spelled there. A name before a parenthesis may as well be a table's, so names stay as they are.
-   * Only {@code asterism.name} becomes the one name that the engine has for it.
+   * Says whether a name that an installed function has means it, and warns if the engine's hides
+   * it.
    *
-   * @return as many tokens, and the very same ones if none had to change
+   * @param name its parts, in lower case
    */
-  Tokens offerToEngine(Tokens tokens) {
-    if (!planner.schemas().runsAggregates()) {
-      return tokens;
+  boolean meansOurs(List<String> name, Predicate<String> engineHas) {
+    String written = name.get(name.size() - 1);
+    if (!unqualified(written).equals(written) || name.equals(List.of(QUALIFIER, written))) {
+      return true;
+    } else if (name.size() == 1 && engineHas.test(written)) {
+      planner.client().warn(hiddenByEngine(written));
+      return false;
     }
-    List<Token> respelled = new ArrayList<>(tokens.list());
-    for (int i = 0; i < tokens.size(); i++) {
-      if (at(tokens, i).isEmpty()) {
-        continue;
-      }
-      String spelling = Quoting.lowerAscii(unqualified(tokens.get(i).value()));
-      planner.schemas().offer(at(tokens, i).orElseThrow(), spelling);
-      if (tokens.get(i - 1).is(".")
-          && tokens.get(i - 2).folded().equals(QUALIFIER)
-          && !BEFORE_AN_OBJECT.contains(tokens.get(i - 3).keyword())) {
-        respelled.set(i - 2, renamed(tokens.get(i - 2), "system"));
-        respelled.set(i, renamed(tokens.get(i), qualified(spelling)));
-      }
-    }
-    return respelled.equals(tokens.list()) ? tokens : new Tokens(respelled);
+    return name.size() == 1;
   }
 
-  private static Token renamed(Token token, String name) {
-    return new Token(
-        Token.Kind.QUOTED_NAME, Quoting.name(name), name, token.gap(), token.position());
+  /** Returns the warning that an engine's function has the name of an installed one. */
+  public static String hiddenByEngine(String name) {
+    return "%s is the engine's own function; call the installed one as %s"
+        .formatted(name, qualified(name));
+  }
+
+  private Optional<FunctionDefinition> scalarAt(Tokens tokens, int at) {
+    return isFunctionAt(tokens, at) && !BEFORE_AN_OBJECT.contains(tokens.get(at - 1).keyword())
+        ? planner
+            .catalog()
+            .find(unqualified(tokens.get(at).value()))
+            .filter(FunctionDefinition::isScalar)
+        : Optional.empty();
+  }
+
+  /**
+   * Says whether a statement must be planned because of these functions. Spark has them only while
+   * Asterism analyzes a statement, so it cannot keep a view over one as a view of its own.
+   */
+  boolean needPlanning(Tokens tokens) {
+    return new TableMethods(planner, tokens).anyUsed()
+        || (!planner.schemas().runsAggregates()
+            && IntStream.range(0, tokens.size()).anyMatch(i -> scalarAt(tokens, i).isPresent()));
+  }
+
+  /** Readies a statement, before it is known whether it must be planned. */
+  Tokens offerToEngine(Tokens tokens) {
+    return planner.schemas().runsAggregates()
+        ? new TableMethods(planner, offerNames(tokens)).listLateralUses()
+        : tokens;
+  }
+
+  /** Readies the text of a statement or a view that is being planned. */
+  Tokens expand(Tokens tokens) {
+    return new TableMethods(planner, offerNames(tokens)).rewriteAll();
+  }
+
+  /**
+   * Makes the installed functions that the engine calls itself known to it, as they are spelled in
+   * some tokens. A name before a parenthesis may as well be a table's, so names stay as they are.
+   * Only {@code asterism.name} becomes the one name that the engine has for it.
+   */
+  private Tokens offerNames(Tokens tokens) {
+    Dialect dialect = planner.dialect();
+    TokenEdits edits = new TokenEdits(tokens, dialect);
+    for (int i = 0; i < tokens.size(); i++) {
+      Optional<FunctionDefinition> function = scalarAt(tokens, i);
+      if (function.isEmpty() && planner.schemas().runsAggregates()) {
+        function = at(tokens, i);
+      }
+      if (function.isEmpty()) {
+        continue;
+      }
+      String spelling = Quoting.lowerAscii(tokens.get(i).value());
+      if (isQualified(tokens, i)) {
+        spelling = qualified(spelling);
+        edits.replace(
+            new Span(i - 2, i + 1),
+            (dialect == Dialect.SPARK ? "" : "system.") + dialect.name(spelling));
+      }
+      planner.schemas().offer(function.get(), spelling);
+    }
+    return edits.apply();
+  }
+
+  private static boolean isQualified(Tokens tokens, int name) {
+    Token before = tokens.get(name - 3);
+    boolean isIndexed = before.is("ON") && (tokens.get(1).is("INDEX") || tokens.get(2).is("INDEX"));
+    return tokens.get(name - 1).is(".")
+        && tokens.get(name - 2).folded().equals(QUALIFIER)
+        && !(before.is(".") || isIndexed || BEFORE_AN_OBJECT.contains(before.keyword()));
   }
 }

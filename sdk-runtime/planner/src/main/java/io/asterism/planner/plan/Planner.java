@@ -54,7 +54,9 @@ public final class Planner {
 
   /** Says whether a statement has one of our forms, or reads a view that depends on one. */
   public boolean isNeeded(Tokens tokens) {
-    if (tokens.hasCall() || !new GroupedSelects(this, tokens).find().isEmpty()) {
+    if (tokens.hasCall()
+        || expressionNames().needPlanning(tokens)
+        || !new GroupedSelects(this, tokens).find().isEmpty()) {
       return true;
     }
     for (TableReference reference : new Outline(tokens).references()) {
@@ -72,14 +74,15 @@ public final class Planner {
    * and its sources marked as calls.
    */
   public SqlStatement respell(SqlStatement statement) {
-    Tokens tokens = respell(statement.tokens());
+    Tokens tokens =
+        expressionNames().offerToEngine(new SourceNames(this, statement.tokens()).mark());
     return tokens.equals(statement.tokens())
         ? statement
         : new SqlStatement(statement.text(), QueryException.NOWHERE, tokens);
   }
 
   Tokens respell(Tokens tokens) {
-    return expressionNames().offerToEngine(new SourceNames(this, tokens).mark());
+    return expressionNames().expand(new SourceNames(this, tokens).mark());
   }
 
   ExpressionNames expressionNames() {

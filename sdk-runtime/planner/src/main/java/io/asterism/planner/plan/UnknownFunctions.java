@@ -5,7 +5,6 @@ import io.asterism.error.Spelling;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
-import io.asterism.loader.FunctionKind;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,13 +34,28 @@ final class UnknownFunctions {
                       error.getCause()))
           .orElse(error);
     }
-    String usage =
-        ours.kinds().contains(FunctionKind.AGGREGATE)
-            ? " is an installed aggregate, which can stand only in the select list, HAVING, QUALIFY or ORDER BY of a SELECT"
-            : " is called with its input after ON: SELECT ... FROM "
-                + ours.name()
-                + "(ON table ...)";
     return new QueryException(
-        SqlState.NOT_SUPPORTED, ours.name() + usage, error.position(), error.getCause());
+        SqlState.NOT_SUPPORTED,
+        ours.name() + " " + usageOf(ours),
+        error.position(),
+        error.getCause());
+  }
+
+  private static String usageOf(FunctionDefinition function) {
+    String name = function.name();
+    return switch (function.kinds().get(0)) {
+      case AGGREGATE ->
+          "is an installed aggregate, which can stand only in the select list, HAVING, QUALIFY or ORDER BY of a SELECT";
+      case SCALAR, VOLATILE_SCALAR ->
+          "is a scalar, which stands in an expression: SELECT " + name + "(...) FROM ...";
+      case TABLE ->
+          "gives rows, so it stands where a table does: SELECT ... FROM " + name + "(...)";
+      case SOURCE ->
+          "is a source, which is called with clauses: SELECT ... FROM "
+              + name
+              + "(Clause('value') ...)";
+      case ROW, PARTITION, MULTIPLE_INPUT, ITERATIVE ->
+          "is called with its input after ON: SELECT ... FROM " + name + "(ON table ...)";
+    };
   }
 }

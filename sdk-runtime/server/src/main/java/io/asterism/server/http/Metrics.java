@@ -68,9 +68,9 @@ public final class Metrics {
    */
   public void record(Execution execution, @Nullable Throwable failure) {
     execution.calls().forEach(this::recordCall);
-    for (Execution.AggregateReport aggregate : execution.aggregates()) {
-      CallStatistics work = aggregate.statistics();
-      add(aggregate.function(), 1, work.rowsIn(), work.rowsOut(), work.functionNanos());
+    for (Execution.ExpressionReport use : execution.expressions()) {
+      CallStatistics work = use.statistics();
+      add(use.function().name(), 1, work.rowsIn(), work.rowsOut(), work.functionNanos());
     }
     QueryException error = failure instanceof QueryException query ? query : null;
     boolean cancelled = error != null && error.state() == SqlState.CANCELLED;

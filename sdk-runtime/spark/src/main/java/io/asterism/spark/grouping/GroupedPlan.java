@@ -11,6 +11,7 @@ import io.asterism.planner.plan.InputPlan;
 import io.asterism.planner.plan.PlannerServices;
 import io.asterism.planner.plan.Query;
 import io.asterism.spark.plan.Scope;
+import io.asterism.spark.plan.Trees;
 import io.asterism.spark.rows.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -7,6 +7,7 @@ import io.asterism.error.SqlState;
 import io.asterism.loader.SqlNames;
 import io.asterism.planner.plan.GroupedSelect;
 import io.asterism.planner.plan.InputPlan;
+import io.asterism.spark.plan.Constants;
 import io.asterism.spark.rows.Scala;
 import io.asterism.spark.rows.SparkTypes;
 import java.util.List;

@@ -6,14 +6,20 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Settings;
 import io.asterism.planner.plan.CallPlan;
+import io.asterism.planner.plan.ExpressionNames;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.plan.SharedQuery;
+import io.asterism.planner.sql.Dialect;
 import io.asterism.spark.rows.Scala;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -42,10 +48,17 @@ public final class Scope {
   /** Spark resolves functions on the thread that asks it to analyze. */
   private static final ThreadLocal<@Nullable Scope> ANALYZING = new ThreadLocal<>();
 
+  /**
+   * The spellings of installed scalars in each session, which are not to be taken for Spark's own.
+   */
+  private static final Map<SparkSession, Set<String>> OFFERED =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   private final SparkSession spark;
   private final Settings settings;
   private final Execution execution;
   private final SparkErrors errors = new SparkErrors();
+  private final Scalars scalars = new Scalars(this);
   private final List<LogicalPlan> parts = new ArrayList<>();
   private final List<Function<List<Expression>, Expression>> functions = new ArrayList<>();
   private final Map<Query.Hole, Query> holes = new HashMap<>();
@@ -151,13 +164,37 @@ public final class Scope {
     return FUNCTION + number;
   }
 
-  /** Lets Spark know an installed function by a spelling. */
-  public void offer(FunctionDefinition function, String spelling) {}
+  /**
+   * Lets Spark know an installed scalar by a spelling. The name then stands for whatever the
+   * statement being analyzed has installed.
+   */
+  public void offer(FunctionDefinition function, String spelling) {
+    Set<String> ours = OFFERED.computeIfAbsent(spark, unused -> ConcurrentHashMap.newKeySet());
+    boolean qualified = !ExpressionNames.unqualified(spelling).equals(spelling);
+    if (!qualified
+        && !ours.contains(spelling)
+        && attempt(() -> spark.catalog().functionExists(Dialect.SPARK.name(spelling)))) {
+      execution.warn(ExpressionNames.hiddenByEngine(spelling));
+    } else if (ours.add(spelling)) {
+      String name = function.name();
+      spark
+          .sessionState()
+          .functionRegistry()
+          .createOrReplaceTempFunction(
+              spelling,
+              arguments ->
+                  current()
+                      .scalars
+                      .call(name, Scala.list(arguments), current().errors.currentPosition()),
+              "java_udf");
+    }
+  }
 
   private static Scope current() {
     Scope scope = ANALYZING.get();
     if (scope == null) {
-      throw new QueryException(SqlState.NOT_SUPPORTED, "a call can be run only through Asterism");
+      throw new QueryException(
+          SqlState.NOT_SUPPORTED, "an installed function can be run only through Asterism");
     }
     return scope;
   }

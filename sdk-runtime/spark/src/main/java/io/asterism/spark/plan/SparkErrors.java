@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.spark.QueryContext;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.SQLQueryContext;
 import scala.Option;
 
@@ -42,6 +43,11 @@ final class SparkErrors {
     return query == null || codePoint.isEmpty()
         ? QueryException.NOWHERE
         : query.positionOf(sql.get().offsetByCodePoints(0, (Integer) codePoint.get()));
+  }
+
+  /** Returns where the expression that Spark is resolving on this thread is in the user's text. */
+  int currentPosition() {
+    return positionOf(CurrentOrigin.get().sqlText(), CurrentOrigin.get().startIndex());
   }
 
   QueryException translate(Throwable thrown) {

@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves an aggregate's arguments out of DuckDB's vectors, and its results in, for one thread at a
- * time.
+ * Moves the arguments of a scalar or an aggregate out of DuckDB's vectors, and its results in, for
+ * one thread at a time.
  *
- * <p>A call has SQL around it that converts values. An aggregate has none, since DuckDB binds it
- * where the user wrote it. So conversions run on a connection of their own, which is opened only if
- * a type needs it.
+ * <p>A call has SQL around it that converts values. These have none, since DuckDB binds them where
+ * the user wrote them. So conversions run on a connection of their own, which is opened only if a
+ * type needs it.
  */
-public final class AggregateValues implements AutoCloseable {
+public final class ExpressionValues implements AutoCloseable {
   private final List<SqlType> wanted;
   private final SqlType result;
   private final Supplier<DuckConnection> connector;
@@ -44,9 +44,9 @@ public final class AggregateValues implements AutoCloseable {
    * Prepares the conversions.
    *
    * @param given the types of the arguments as DuckDB writes them
-   * @param wanted the types that the aggregate asked for
+   * @param wanted the types that the function asked for
    */
-  public AggregateValues(
+  public ExpressionValues(
       List<String> given,
       List<SqlType> wanted,
       SqlType result,

@@ -1,4 +1,4 @@
-package io.asterism.spark.grouping;
+package io.asterism.spark.plan;
 
 import io.asterism.spark.rows.Scala;
 import java.util.List;
@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Walks and builds Spark's expressions. */
-final class Trees {
+public final class Trees {
   private Trees() {}
 
   /** Returns a copy with expressions replaced; where the replacer gives null, it looks inside. */
-  static Expression replace(Expression tree, Function<Expression, @Nullable Expression> replacer) {
+  public static Expression replace(
+      Expression tree, Function<Expression, @Nullable Expression> replacer) {
     Expression replaced = replacer.apply(tree);
     if (replaced != null) {
       return replaced;
@@ -29,25 +30,25 @@ final class Trees {
             Scala.list(tree.children()).stream().map(child -> replace(child, replacer)).toList()));
   }
 
-  static Stream<Expression> walk(Expression tree) {
+  public static Stream<Expression> walk(Expression tree) {
     return Stream.concat(
         Stream.of(tree), Scala.list(tree.children()).stream().flatMap(Trees::walk));
   }
 
   /** Returns the place of an expression in a list, ignoring how it is spelled, or -1. */
-  static int indexOf(List<Expression> list, Expression wanted) {
+  public static int indexOf(List<Expression> list, Expression wanted) {
     return IntStream.range(0, list.size())
         .filter(i -> list.get(i).semanticEquals(wanted))
         .findFirst()
         .orElse(-1);
   }
 
-  static Alias alias(Expression value, String name) {
+  public static Alias alias(Expression value, String name) {
     return alias(value, name, NamedExpression$.MODULE$.newExprId(), Option.empty());
   }
 
   /** Gives a value the identity of a column. */
-  static Alias inPlaceOf(Attribute column, Expression value) {
+  public static Alias inPlaceOf(Attribute column, Expression value) {
     return alias(value, column.name(), column.exprId(), Option.apply(column.metadata()));
   }
 

@@ -1,4 +1,4 @@
-package io.asterism.spark.grouping;
+package io.asterism.spark.plan;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,12 +17,12 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
 
-/** Evaluates those arguments of an aggregate that are the same for every row. */
-final class Constants {
+/** Evaluates those arguments of a function that are the same for every row. */
+public final class Constants {
   private Constants() {}
 
   /** Returns the text of each constant without NULLs, or of its elements, by its index. */
-  static Map<Integer, List<String>> of(List<Expression> arguments) {
+  public static Map<Integer, List<String>> of(List<Expression> arguments) {
     Map<Integer, List<String>> constants = new HashMap<>();
     for (int i = 0; i < arguments.size(); i++) {
       int argument = i;
@@ -57,7 +57,7 @@ final class Constants {
       return Optional.of(texts);
     } catch (Exception e) {
       // Some have a value only once the query runs, such as current_user(), and others fail. Most
-      // aggregates never ask for a constant, so the query is left to evaluate these or to fail.
+      // functions never ask for a constant, so the query is left to evaluate these or to fail.
       return Optional.empty();
     }
   }

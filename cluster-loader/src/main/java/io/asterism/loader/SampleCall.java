@@ -1,0 +1,48 @@
+package io.asterism.loader;
+
+import static java.util.stream.Collectors.joining;
+
+import io.asterism.api.SqlType;
+import java.util.List;
+
+/** Writes a query that calls a method with a made-up value for each parameter. */
+final class SampleCall {
+  private SampleCall() {}
+
+  static String of(TypedMethod method) {
+    String call =
+        method.parameters().stream()
+            .map(SampleCall::literal)
+            .collect(joining(", ", method.declared().name() + "(", ")"));
+    // A stream may be endless.
+    return method.declared().kind() == FunctionKind.TABLE
+        ? "SELECT * FROM " + call + " LIMIT 10"
+        : "SELECT " + call;
+  }
+
+  private static String literal(TypedMethod.Value parameter) {
+    // An enum's constants could be listed only by running its code.
+    return parameter.javaType() instanceof Class<?> type && type.isEnum()
+        ? "NULL"
+        : literal(parameter.sqlType());
+  }
+
+  private static String literal(SqlType type) {
+    return switch (type.getKind()) {
+      case BOOLEAN -> "true";
+      case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DECIMAL -> "3";
+      case VARCHAR -> "'some text'";
+      case DATE -> "DATE '2026-01-31'";
+      case TIME -> "TIME '12:30:00'";
+      case TIMESTAMP, TIMESTAMPTZ -> "TIMESTAMP '2026-01-31 12:30:00'";
+      case INTERVAL -> "INTERVAL 3 DAY";
+      case BYTEA -> "'bytes'";
+      case UUID -> "'00000000-0000-0000-0000-000000000003'";
+      case ARRAY ->
+          List.of(SqlType.Kind.STRUCT, SqlType.Kind.ARRAY).contains(type.getElementType().getKind())
+              ? "NULL"
+              : "[" + literal(type.getElementType()) + "]";
+      case STRUCT, OTHER -> "NULL";
+    };
+  }
+}

@@ -1,0 +1,178 @@
+package io.asterism.duckdb.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import io.asterism.data.Batch;
+import io.asterism.data.Column;
+import io.asterism.duckdb.capi.CollatedType;
+import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.capi.InputVectors;
+import io.asterism.duckdb.capi.ResultVector;
+import io.asterism.duckdb.capi.ScalarFunction;
+import io.asterism.duckdb.transfer.DuckTypes;
+import io.asterism.duckdb.transfer.ExpressionValues;
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.contract.ScalarSite;
+import io.asterism.exec.rows.CallStatistics;
+import io.asterism.exec.rows.Stopped;
+import io.asterism.exec.run.Execution;
+import io.asterism.exec.scalar.Evaluator;
+import io.asterism.exec.scalar.ScalarVworkers;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One scalar at work in one statement. */
+final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
+  /** Made beforehand, for when there is no heap left. */
+  private static final ScalarFunction.Fatal FATAL = new ScalarFunction.Fatal();
+
+  private final ScalarSite use;
+  private final ScalarSite.Terms terms;
+  private final Execution execution;
+  private final CallStatistics statistics;
+  private final Supplier<ExpressionValues> values;
+  private final Function<EngineException, QueryException> translator;
+  private final ScalarVworkers vworkers;
+  private final Map<Thread, Lane> lanes = new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable QueryException> outcome = new AtomicReference<>();
+  private final Runnable onCancel = this::cancel;
+  private final QueryException heapIsFull;
+  private volatile boolean closed;
+
+  /** What one of DuckDB's threads keeps from one vector to the next. */
+  private final class Lane {
+    final ExpressionValues transfer = values.get();
+    final Column[] arguments = transfer.newColumns(0);
+    final @Nullable Evaluator own =
+        terms.needsVworker() ? null : new Evaluator(use, terms, () -> {});
+    final Column results = new Column(terms.result(), 0);
+  }
+
+  /** Starts nothing until DuckDB has rows. {@code translator} converts the errors of casts. */
+  ScalarRun(
+      ScalarSite use,
+      ScalarSite.Terms terms,
+      int mostVworkers,
+      Execution execution,
+      Supplier<ExpressionValues> values,
+      Function<EngineException, QueryException> translator) {
+    this.use = use;
+    this.terms = terms;
+    this.execution = execution;
+    this.values = values;
+    this.translator = translator;
+    heapIsFull = use.site().heapIsFull();
+    statistics = execution.addExpression(use.site().function());
+    vworkers = new ScalarVworkers(use, terms, mostVworkers, this::breakDown);
+    execution.onCancel(onCancel);
+  }
+
+  ScalarSite.Terms terms() {
+    return terms;
+  }
+
+  @Override
+  public CollatedType resultType() {
+    return DuckTypes.toEngine(terms.result());
+  }
+
+  @Override
+  public void evaluate(InputVectors arguments, int rows, ResultVector results) {
+    try {
+      if (outcome.get() == null) {
+        Lane lane = lanes.get(Thread.currentThread());
+        evaluate(lane == null ? addLane() : lane, arguments, rows, results);
+        return;
+      }
+    } catch (EngineException failedCast) {
+      QueryException reason = translator.apply(failedCast);
+      throw ofRow(use.site().error(reason.state(), reason.getMessage(), use.site().position()));
+    } catch (QueryException e) {
+      if (e.state() != SqlState.OUT_OF_MEMORY) {
+        throw ofRow(e);
+      }
+      breakDown(e);
+    } catch (RuntimeException | Error thrown) {
+      breakDown(thrown);
+    }
+    execution.recordFailure(requireNonNull(outcome.get()));
+    throw FATAL;
+  }
+
+  /** DuckDB may get over one row's failure: under TRY, or in a constant that it tries to fold. */
+  private QueryException ofRow(QueryException failure) {
+    execution.recordRecoverable(failure);
+    return failure;
+  }
+
+  private Lane addLane() {
+    Lane lane = new Lane();
+    lanes.put(Thread.currentThread(), lane);
+    return lane;
+  }
+
+  private void evaluate(Lane lane, InputVectors arguments, int rows, ResultVector results) {
+    long start = System.nanoTime();
+    lane.transfer.open(arguments);
+    for (int from = 0, to; from < rows; from = to) {
+      for (Column column : lane.arguments) {
+        column.truncate(0);
+      }
+      lane.results.truncate(0);
+      to = lane.transfer.read(from, rows, lane.arguments);
+      Batch batch = new Batch(lane.arguments, 0, to - from);
+      if (lane.own != null) {
+        lane.own.evaluate(batch, lane.results);
+      } else {
+        vworkers.evaluate(batch, lane.results);
+      }
+      lane.transfer.write(new Batch(new Column[] {lane.results}, 0, to - from), results);
+    }
+    statistics.addRowsIn(0, rows);
+    statistics.addRowsOut(rows);
+    statistics.addWork(0, System.nanoTime() - start);
+  }
+
+  private void breakDown(Throwable thrown) {
+    if (thrown instanceof Stopped) {
+      return;
+    }
+    QueryException reason;
+    try {
+      reason = use.site().failure(thrown, "");
+    } catch (Throwable unexplained) {
+      reason = heapIsFull;
+    }
+    if (closed && thrown instanceof QueryException) {
+      // The rows have been read, so this is the only way to tell of a failure to close.
+      execution.warn(reason.getMessage());
+    }
+    stop(reason);
+  }
+
+  private void cancel() {
+    stop(execution.rootOf(new QueryException(SqlState.CANCELLED, "the statement has ended")));
+  }
+
+  /** The first reason to stop is the one that counts. */
+  private void stop(QueryException reason) {
+    outcome.compareAndSet(null, reason);
+    vworkers.stop();
+  }
+
+  /** Waits until the vworkers have closed their functions. DuckDB must have left the statement. */
+  @Override
+  public void close() {
+    closed = true;
+    execution.removeOnCancel(onCancel);
+    cancel();
+    vworkers.awaitEnd(thread -> execution.abandon(thread, use.site().function()));
+    lanes.values().forEach(lane -> lane.transfer.close());
+    lanes.clear();
+  }
+}

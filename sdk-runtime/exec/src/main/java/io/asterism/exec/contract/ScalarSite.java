@@ -1,0 +1,42 @@
+package io.asterism.exec.contract;
+
+import io.asterism.api.SqlType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One use of a scalar, with its arguments described: all that is needed to construct it. A method
+ * that returns rows is a scalar here, whose value is the list of them.
+ *
+ * @param constants the text of each argument that is a constant, or of its elements, by its index
+ */
+public record ScalarSite(
+    CallSite site, List<SqlType> argumentTypes, Map<Integer, List<String>> constants) {
+  /**
+   * What a scalar asked for.
+   *
+   * @param argumentTypes after any casts
+   * @param concurrency how many calls to keep under way, or 0 for one on each vworker
+   * @param needsVworker false if it is sure to return at once, and to leave nothing on its thread
+   * @param constantsRead those on which all this may depend, by their index
+   */
+  public record Terms(
+      List<SqlType> argumentTypes,
+      SqlType result,
+      int concurrency,
+      boolean needsVworker,
+      Map<Integer, List<String>> constantsRead)
+      implements Serializable {}
+
+  /** Constructs the scalar only to learn what it asks for. */
+  public Terms negotiate(CallSite.Supervisor supervisor) {
+    return site.ask(() -> new ScalarTerms(this, false), ScalarTerms::terms, supervisor);
+  }
+
+  /** Constructs the scalar for the thread that will call it. */
+  public FunctionInstance<?> instantiate(Terms planned) {
+    return FunctionInstance.create(new ScalarTerms(this, true))
+        .agreeing(ScalarTerms::terms, planned);
+  }
+}

@@ -1,0 +1,44 @@
+package io.asterism.exec.method;
+
+import io.asterism.data.Column;
+import java.lang.constant.ConstantDescs;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/** The class that {@link RowLoop#compile} copies. It is never used under its own name. */
+final class RowLoopTemplate implements RowLoop {
+  private static final MethodHandle ROW = constant(0, MethodHandle.class);
+  private static final boolean CHECKS_IN = constant(1, Boolean.class);
+
+  private static <T> T constant(int index, Class<T> type) {
+    try {
+      return MethodHandles.classDataAt(
+          MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, type, index);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void run(
+      @Nullable Object target,
+      Column[] arguments,
+      Column[] strict,
+      int from,
+      int to,
+      Column results,
+      Runnable checkIn)
+      throws Throwable {
+    for (int row = from; row < to; row++) {
+      if (CHECKS_IN) {
+        checkIn.run();
+      }
+      if (strict.length > 0 && MethodInstance.hasNull(strict, row)) {
+        results.appendNull();
+      } else {
+        ROW.invokeExact(results, target, arguments, row);
+      }
+    }
+  }
+}

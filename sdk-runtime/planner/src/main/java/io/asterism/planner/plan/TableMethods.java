@@ -1,0 +1,196 @@
+package io.asterism.planner.plan;
+
+import io.asterism.api.ColumnDefinition;
+import io.asterism.api.IllegalUsageException;
+import io.asterism.api.SqlType;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.scalar.MethodRows;
+import io.asterism.loader.FunctionKind;
+import io.asterism.loader.SqlNames;
+import io.asterism.planner.sql.CreateStatement;
+import io.asterism.planner.sql.Dialect;
+import io.asterism.planner.sql.Outline;
+import io.asterism.planner.sql.Span;
+import io.asterism.planner.sql.TableReference;
+import io.asterism.planner.sql.Token;
+import io.asterism.planner.sql.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Rewrites the uses of methods that return rows, such as {@code FROM posts, tokens(posts.body)}.
+ *
+ * <p>Neither engine lets us register a table function that takes columns. So each such method is
+ * also a scalar that gives its rows as a list, which the engine unnests. If no argument can be a
+ * column, the use becomes a call over one row instead, whose output streams.
+ */
+public final class TableMethods {
+  private static final Set<String> LITERAL_WORDS = Set.of("NULL", "TRUE", "FALSE", "AS");
+
+  /** One use. Its name may have a qualifier, which starts at {@code first}. */
+  private record Use(FunctionDefinition function, int first, int name) {}
+
+  private final Planner planner;
+  private final Tokens tokens;
+  private final List<Use> uses = new ArrayList<>();
+
+  TableMethods(Planner planner, Tokens tokens) {
+    this.planner = planner;
+    this.tokens = tokens;
+    Outline outline = null;
+    for (int first = 0; first < tokens.size(); first = tokens.skipName(first)) {
+      int name = tokens.skipName(first) - 1;
+      Optional<FunctionDefinition> method = methodAt(name);
+      // COPY is followed by a table and its columns.
+      if (method.isPresent() && !tokens.get(first - 1).is("COPY")) {
+        outline = outline == null ? new Outline(tokens) : outline;
+        if (outline.isTableFunctionAt(first) && isOurs(first, name)) {
+          uses.add(new Use(method.get(), first, name));
+        }
+      }
+    }
+  }
+
+  /** Returns the name of the scalar that lists a method's rows. Stored views and macros have it. */
+  public static String listingName(FunctionDefinition method) {
+    return ExpressionNames.qualified("rows." + SqlNames.key(method.name()));
+  }
+
+  private Optional<FunctionDefinition> methodAt(int name) {
+    boolean closed = tokens.get(name + 1).is("(") && tokens.closer(name + 1) < tokens.size();
+    return closed && !tokens.isCall(name)
+        ? planner
+            .catalog()
+            .find(tokens.get(name).value())
+            .filter(function -> function.kinds().contains(FunctionKind.TABLE))
+        : Optional.empty();
+  }
+
+  private boolean isOurs(int first, int name) {
+    return planner
+        .expressionNames()
+        .meansOurs(
+            tokens.nameParts(new Span(first, name + 1)), planner.schemas()::hasTableFunction);
+  }
+
+  boolean anyUsed() {
+    return !uses.isEmpty();
+  }
+
+  /** Returns the tokens with the uses that cannot stream as lists, and the others as they are. */
+  Tokens listLateralUses() {
+    // Nothing but a table or a plain view can store a call.
+    boolean takesCalls =
+        CreateStatement.of(tokens)
+            .map(create -> Set.of("TABLE", "VIEW").contains(create.object()) && !create.recursive())
+            .orElse(true);
+    TokenEdits edits = new TokenEdits(tokens, planner.dialect());
+    uses.stream()
+        .filter(use -> !takesCalls || !hasOnlyLiterals(use))
+        .forEach(use -> list(use, edits));
+    return edits.apply();
+  }
+
+  /** Returns the tokens with every use rewritten. Parameters must have been bound. */
+  Tokens rewriteAll() {
+    TokenEdits edits = new TokenEdits(tokens, planner.dialect());
+    for (Use use : uses) {
+      if (!hasOnlyLiterals(use) || !stream(use, edits)) {
+        list(use, edits);
+      }
+    }
+    return edits.apply();
+  }
+
+  /** Errs towards false, since the list is right for any arguments. */
+  private boolean hasOnlyLiterals(Use use) {
+    Span inside = tokens.inside(use.name() + 1);
+    return IntStream.range(inside.from(), inside.to()).noneMatch(this::mayBeColumn);
+  }
+
+  private boolean mayBeColumn(int at) {
+    boolean isFunction = tokens.get(at + 1).is("(");
+    boolean isType =
+        tokens.get(at + 1).kind() == Token.Kind.STRING
+            || tokens.get(at - 1).is("AS")
+            || tokens.match(at - 2, ":", ":");
+    return tokens.get(at).isName()
+        && !LITERAL_WORDS.contains(tokens.get(at).keyword())
+        && !isFunction
+        && !isType;
+  }
+
+  private void list(Use use, TokenEdits edits) {
+    planner.countExpansion(tokens.get(use.name()));
+    String listing = listingName(use.function());
+    planner.schemas().offer(use.function(), listing);
+    Dialect dialect = planner.dialect();
+    String alias = lacksAlias(use) ? " AS " + dialect.name(tokens.get(use.name()).value()) : "";
+    Span name = new Span(use.first(), use.name() + 1);
+    int closer = tokens.closer(use.name() + 1);
+    if (dialect == Dialect.SPARK) {
+      Token before = tokens.get(use.first() - 1);
+      String lateral =
+          (before.is(",") || before.is("JOIN")) && !hasOnlyLiterals(use) ? "LATERAL " : "";
+      edits.replace(name, lateral + "inline(" + dialect.name(listing));
+      edits.append(closer, ")" + alias);
+    } else {
+      edits.replace(name, "(SELECT unnest(system." + dialect.name(listing));
+      edits.append(closer, ", max_depth := 2))" + alias);
+    }
+  }
+
+  /** The outline tells this of calls, so it is shown the use as one. */
+  private boolean lacksAlias(Use use) {
+    List<Token> marked = new ArrayList<>(tokens.list());
+    marked.set(use.name(), tokens.get(use.name()).as(Token.Kind.SOURCE_NAME));
+    TableReference reference = new Outline(new Tokens(marked)).referenceAt(use.first());
+    return reference != null && reference.place() == TableReference.Place.FROM_WITHOUT_ALIAS;
+  }
+
+  /** Makes a use a call, unless its arguments do not fit as they are typed on their own. */
+  private boolean stream(Use use, TokenEdits edits) {
+    Span inside = tokens.inside(use.name() + 1);
+    List<Span> arguments = tokens.splitAtCommas(inside);
+    List<SqlType> given =
+        arguments.isEmpty()
+            ? List.of()
+            : planner
+                .schemas()
+                .describe(Query.of("SELECT ", Query.of(tokens.in(inside).toArray())))
+                .stream()
+                .map(ColumnDefinition::type)
+                .toList();
+    List<SqlType> casts;
+    try {
+      casts =
+          use.function()
+              .methods()
+              .orElseThrow()
+              .signature(given.size())
+              .castsFor(given, constant -> true);
+    } catch (IllegalUsageException e) {
+      // The engine types a NULL or an empty list only for a scalar, which also reports the rest.
+      return false;
+    }
+    edits.remove(new Span(use.first(), use.name()));
+    edits.append(
+        use.name() + 1,
+        "ON (SELECT 1 AS " + MethodRows.FIRST_COLUMN + (arguments.isEmpty() ? "" : ","));
+    for (int i = 0; i < arguments.size(); i++) {
+      boolean cast = !casts.get(i).equals(given.get(i));
+      edits.append(arguments.get(i).from() - 1, cast ? " CAST((" : " (");
+      edits.append(
+          arguments.get(i).to() - 1,
+          ")"
+              + (cast ? " AS " + planner.schemas().typeSql(casts.get(i)) + ")" : "")
+              + " AS argument_"
+              + (i + 1));
+    }
+    edits.append(inside.to(), ")");
+    return true;
+  }
+}
