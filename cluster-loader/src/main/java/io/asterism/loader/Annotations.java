@@ -1,8 +1,9 @@
 package io.asterism.loader;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
@@ -29,8 +30,7 @@ record Annotations(@Nullable List<AnnotationNode> nodes) {
   }
 
   private Optional<AnnotationNode> find(Class<?> annotation) {
-    return Stream.ofNullable(nodes)
-        .flatMap(List::stream)
+    return requireNonNullElse(nodes, List.<AnnotationNode>of()).stream()
         .filter(node -> node.desc.equals(Type.getDescriptor(annotation)))
         .findFirst();
   }

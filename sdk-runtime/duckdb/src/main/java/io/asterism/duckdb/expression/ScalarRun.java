@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One scalar at work in one statement. */
 final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
-  /** Made beforehand, for when there is no heap left. */
-  private static final ScalarFunction.Fatal FATAL = new ScalarFunction.Fatal();
 
   private final ScalarSite use;
   private final ScalarSite.Terms terms;
@@ -41,7 +39,11 @@ final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
   private final Map<Thread, Lane> lanes = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable QueryException> outcome = new AtomicReference<>();
   private final Runnable onCancel = this::cancel;
+
+  // Both are made beforehand, for when there is no heap left.
   private final QueryException heapIsFull;
+  private final ScalarFunction.Fatal fatal = new ScalarFunction.Fatal();
+
   private volatile boolean closed;
 
   /** What one of DuckDB's threads keeps from one vector to the next. */
@@ -101,7 +103,7 @@ final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
       breakDown(thrown);
     }
     execution.recordFailure(requireNonNull(outcome.get()));
-    throw FATAL;
+    throw fatal;
   }
 
   /** DuckDB may get over one row's failure: under TRY, or in a constant that it tries to fold. */
