@@ -2,7 +2,9 @@ package io.asterism.exec.run;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
+import io.asterism.data.Column;
 import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.contract.ScalarSite;
 import io.asterism.exec.plan.BoundTask;
 import java.util.List;
 import java.util.function.Function;
@@ -27,5 +29,16 @@ public interface CallInterceptor {
   /** Returns who is to be told of the rows of an aggregate that the engine calls itself. */
   default AggregateObserver observe(Aggregation.Aggregate aggregate) {
     return (arguments, states) -> {};
+  }
+
+  /** Is told of the rows that a scalar has evaluated, on any thread. */
+  interface ScalarObserver {
+    /** Takes rows of arguments and their results. Both are overwritten once it has returned. */
+    void evaluated(Batch arguments, Column results);
+  }
+
+  /** Returns who is to be told of the rows of one use of a scalar. */
+  default ScalarObserver observe(ScalarSite use, ScalarSite.Terms terms) {
+    return (arguments, results) -> {};
   }
 }
