@@ -178,7 +178,7 @@ public final class Session implements AutoCloseable {
     Query head = Query.of(tokens.in(new Span(0, start)).toArray());
     Result result =
         engine.execute(
-            statement, head, planner.plan(tokens, new Span(start, tokens.size())), execution);
+            statement, head, planner.plan(tokens, start), execution);
     return explain == null
         ? result
         : CallExplanation.appendTo(
@@ -205,7 +205,7 @@ public final class Session implements AutoCloseable {
       Tokens tokens = bind(query, parameters).tokens();
       return schemas.describe(
           new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution)
-              .plan(tokens, tokens.all()));
+              .plan(tokens, 0));
     }
   }
 
@@ -226,7 +226,7 @@ public final class Session implements AutoCloseable {
               written, planner::isNeeded, each -> engine.execute(each, List.of(), execution));
       Tokens tokens = statement.tokens();
       if (!statement.equals(written) && statement.effect() == SqlStatement.Effect.QUERY) {
-        return new Signature(Map.of(), schemas.describe(planner.plan(tokens, tokens.all())));
+        return new Signature(Map.of(), schemas.describe(planner.plan(tokens, 0)));
       }
       return planner.isNeeded(tokens)
           ? new Signature(parameterTypes(tokens, catalog, execution), List.of())
@@ -245,7 +245,7 @@ public final class Session implements AutoCloseable {
       return engine.parameterTypes(
           services ->
               new Planner(services, catalog, settings.dialect(), settings.heapLimits(), execution)
-                  .plan(tokens, tokens.all()),
+                  .plan(tokens, 0),
           execution);
     } catch (QueryException e) {
       // A call may be right for the real values. If not, the error comes again with those.

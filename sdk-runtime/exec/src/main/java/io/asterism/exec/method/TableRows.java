@@ -71,8 +71,9 @@ final class TableRows {
   }
 
   private void append(@Nullable Object row, Column structs) {
-    try {
-      writer.invokeExact(records ? structs : structs.child(0), row);
+    Column target = records ? structs : structs.child(0);
+try {
+      writer.invokeExact(target, row);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {

@@ -134,7 +134,12 @@ final class Expander {
     return tokens;
   }
 
-  Query expand(Span span) {
+  /** Expands the rest of the text, which respelling may have made longer than it was written. */
+Query expandFrom(int start) {
+return expand(new Span(start, tokens.size()));
+}
+
+Query expand(Span span) {
     List<Object> pieces = new ArrayList<>();
     int at = span.from();
     while (at < span.to()) {
@@ -230,7 +235,7 @@ final class Expander {
             names,
             cteNames,
             name -> visibleCte(name, at).or(() -> subqueries.apply(name)))
-        .expand(sql.all());
+        .expandFrom(0);
   }
 
   private Query alone(Cte cte, Query body) {
@@ -287,7 +292,7 @@ final class Expander {
           new Expander(planner, body, view.names(), cteNames, name -> Optional.empty());
       return Query.of(
           "(SELECT * FROM (",
-          view.names().bind(() -> inside.expand(body.all()), cteNames),
+          view.names().bind(() -> inside.expandFrom(0), cteNames),
           ") AS asterism_view" + view.columns() + ")");
     } catch (QueryException e) {
       if (e.state() == SqlState.TOO_COMPLEX || e.state() == SqlState.CANCELLED) {

@@ -89,21 +89,21 @@ public final class Planner {
     return new ExpressionNames(this);
   }
 
-  /** Returns a part of a statement, with its views expanded and its calls planned. */
-  public Query plan(Tokens tokens, Span span) {
-    return new Expander(this, tokens, name -> Optional.empty()).expand(span);
+  /** Returns a statement from a token on, with its views expanded and its calls planned. */
+  public Query plan(Tokens tokens, int start) {
+    return new Expander(this, tokens, name -> Optional.empty()).expandFrom(start);
   }
 
   /** Plans the body of the view that a statement creates. */
   public Query planView(Tokens tokens, CreateStatement create) {
     Views.Names names = schemas.views().ofNewView(tokens, create);
     Expander body = new Expander(this, tokens, names, Set.of(), name -> Optional.empty());
-    return names.bind(() -> body.expand(new Span(create.body(), tokens.size())), Set.of());
+    return names.bind(() -> body.expandFrom(create.body()), Set.of());
   }
 
   /** Plans a query in which some table names stand for subqueries, and hide tables and views. */
   Query plan(Tokens tokens, Function<String, Optional<Query>> subqueries) {
-    return new Expander(this, tokens, subqueries).expand(tokens.all());
+    return new Expander(this, tokens, subqueries).expandFrom(0);
   }
 
   Optional<Views.View> findView(List<String> name) {

@@ -125,7 +125,7 @@ class PlannerTest {
 
   private Query plan(String sql) {
     Tokens tokens = Tokens.of(sql);
-    return planner.plan(tokens, tokens.all());
+    return planner.plan(tokens, 0);
   }
 
   private CallPlan call(String call) {
