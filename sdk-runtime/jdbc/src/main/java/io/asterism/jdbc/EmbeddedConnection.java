@@ -53,8 +53,7 @@ final class EmbeddedConnection extends BaseConnection implements AsterismConnect
 
   EmbeddedConnection(ConnectionOptions options) {
     url = options.url();
-    functions = new Functions(options.settings().home());
-    options.functions().forEach(functions::register);
+    functions = options.openFunctions();
     session = new Session(options.settings(), functions::snapshot);
     transactions = new Transactions(session);
   }
