@@ -41,6 +41,7 @@
     <jackson.version>2.21.0</jackson.version>
     <jna.version>5.19.1</jna.version>
     <junit.version>5.14.5</junit.version>
+    <h2.version>2.5.252</h2.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>4.3.0</spark.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>

@@ -35,6 +35,13 @@
       <version>5.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- The example of read_jdbc reads it. -->
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>${h2.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.asterism</groupId>
       <artifactId>asterism-harness</artifactId>

@@ -31,6 +31,10 @@ class HelpInfoTest {
     if (example.contains("initials.py")) {
       Tools.assume("python3");
       harness.installFile("initials.py", Path.of("../examples/stream/initials.py"));
+    } else if (example.contains("Connection('shop')")) {
+      harness.secret(
+          "jdbc.shop",
+          "jdbc:h2:mem:;DATABASE_TO_LOWER=TRUE;INIT=CREATE TABLE orders(id INT, total DECIMAL(9, 2)) AS VALUES (1, 19.90), (2, 5.25), (7, 100)");
     }
     harness.query(example).within(1e-12).assertRowsInOrder(LibraryPage.answer(sample));
   }

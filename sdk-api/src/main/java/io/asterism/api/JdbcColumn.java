@@ -1,9 +1,11 @@
 package io.asterism.api;
 
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -30,6 +32,7 @@ public final class JdbcColumn {
   private static final int MICROSECOND_DIGITS = 6;
   private static final int NANOSECOND_DIGITS = 9;
   private static final int UNSIGNED_BIGINT_DIGITS = 20;
+  private static final int UNSTATED_SCALE = 10;
 
   private final ColumnDefinition definition;
   private final int column;
@@ -52,7 +55,9 @@ public final class JdbcColumn {
     List<JdbcColumn> columns = new ArrayList<>();
     for (int column = 1; column <= shape.getColumnCount(); column++) {
       SqlType type = typeOf(shape, column);
-      if (type == null) {
+      if (type == null && isPostgres(rows)) {
+        type = SqlType.varchar();
+      } else if (type == null) {
         throw new SQLFeatureNotSupportedException(
             "the column %s has the type %s, which cannot be read without loss; cast it in a query, such as to text or to a DECIMAL of at most 38 digits"
                 .formatted(shape.getColumnLabel(column), shape.getColumnTypeName(column)),
@@ -61,6 +66,13 @@ public final class JdbcColumn {
       columns.add(as(new ColumnDefinition(shape.getColumnLabel(column), type), column));
     }
     return columns;
+  }
+
+  /** Each of PostgreSQL's types has a text form that keeps the whole value. */
+  private static boolean isPostgres(ResultSet rows) throws SQLException {
+    Statement statement = rows.getStatement();
+    return statement != null
+        && "PostgreSQL".equals(statement.getConnection().getMetaData().getDatabaseProductName());
   }
 
   /** Takes a column, counted from 1, for one of a type that {@link #allOf} has given. */
@@ -104,10 +116,7 @@ public final class JdbcColumn {
               : SqlType.decimal(UNSIGNED_BIGINT_DIGITS, 0);
       case Types.REAL, Types.FLOAT, Types.DOUBLE ->
           Float.class.getName().equals(javaClass) ? SqlType.real() : SqlType.doublePrecision();
-      case Types.DECIMAL, Types.NUMERIC ->
-          precision < 1 || scale < 0 || Math.max(precision, scale) > SqlType.MAX_PRECISION
-              ? null
-              : SqlType.decimal(Math.max(precision, scale), scale);
+      case Types.DECIMAL, Types.NUMERIC -> decimal(precision, scale);
       case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB -> SqlType.varchar();
       case Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB -> SqlType.varchar();
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> SqlType.bytea();
@@ -117,6 +126,16 @@ public final class JdbcColumn {
       case Types.TIMESTAMP_WITH_TIMEZONE -> SqlType.timestamptz();
       default -> null;
     };
+  }
+
+  /** A column with no stated precision is given one, and {@link #read} checks each value. */
+  private static @Nullable SqlType decimal(int precision, int scale) {
+    if (precision < 1) {
+      return SqlType.decimal(SqlType.MAX_PRECISION, UNSTATED_SCALE);
+    }
+    return scale < 0 || Math.max(precision, scale) > SqlType.MAX_PRECISION
+        ? null
+        : SqlType.decimal(Math.max(precision, scale), scale);
   }
 
   private static SqlType timestamp(int digits) {
@@ -143,6 +162,7 @@ public final class JdbcColumn {
     try {
       return switch (definition.type().getKind()) {
         case VARCHAR -> rows.getString(column);
+        case DECIMAL -> checkScale(rows.getObject(column));
         case BYTEA -> rows.getBytes(column);
         case DATE, TIME, TIMESTAMP -> readLocalTime(rows);
         case TIMESTAMPTZ -> instantOf(rows.getObject(column, OffsetDateTime.class));
@@ -153,6 +173,18 @@ public final class JdbcColumn {
       throw new SQLException(
           "cannot read a value of " + definition.name() + ": " + e.getMessage(), e);
     }
+  }
+
+  private @Nullable Object checkScale(@Nullable Object value) throws SQLException {
+    int scale = definition.type().getScale();
+    if (value instanceof BigDecimal number
+        && number.scale() > scale
+        && number.stripTrailingZeros().scale() > scale) {
+      throw new SQLException(
+          "%s has more than %d decimal places; round it or cast it in the query"
+              .formatted(number, scale));
+    }
+    return value;
   }
 
   /** Drivers give infinity as the class's extreme value, and so do we. */

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
     longDescription =
         """
         The operator names a connection by setting the secret `jdbc.NAME` to its URL and credentials.
-        Rows stream, and only the columns that the query uses are fetched. A type that cannot be read
+        Rows stream, and only the columns that the query uses are fetched. A value that cannot be read
         exactly is refused. Each split is read in a read-only transaction of its own.""",
     clauses = {
       @HelpInfo.Clause(name = "Connection", description = "The name of a connection."),
@@ -48,8 +48,8 @@ import org.jspecify.annotations.Nullable;
           description =
               "How many rows to fetch at once. Lower it for very wide rows. Default: 5,000.")
     },
-    inputColumns = "none",
-    outputColumns = "those of the table or query",
+    inputColumns = "None: it is a source.",
+    outputColumns = "Those of the table or query.",
     example =
         """
         SELECT count(*) AS orders, sum(total) AS total
@@ -68,7 +68,7 @@ public final class ReadJdbc implements SourceFunction, AutoCloseable {
   private final int fetchSize;
   private final List<ColumnDefinition> columns;
   private final @Nullable ColumnDefinition splitColumn;
-  private @Nullable Database database;
+  private @Nullable CancellableConnection database;
 
   public ReadJdbc(SourceContract contract) {
     this.contract = contract;
@@ -204,7 +204,7 @@ public final class ReadJdbc implements SourceFunction, AutoCloseable {
   }
 
   private <T extends @Nullable Object> T select(
-      String items, String condition, Database.Reader<T> reader) throws SQLException {
+      String items, String condition, CancellableConnection.Reader<T> reader) throws SQLException {
     String sql = "SELECT " + items + " FROM " + relation() + " t WHERE " + condition;
     return database().query(sql, fetchSize, reader);
   }
@@ -223,9 +223,9 @@ public final class ReadJdbc implements SourceFunction, AutoCloseable {
     return name.toString();
   }
 
-  private Database database() {
+  private CancellableConnection database() {
     if (database == null) {
-      database = new Database(connection);
+      database = new CancellableConnection(connection);
     }
     return database;
   }

@@ -130,6 +130,11 @@ class ReadJdbcTest extends SharedServer {
           0.1::float4                          | FLOAT         | 0.1
           0.1::float8 + 0.2                    | DOUBLE        | 0.30000000000000004
           (1e27 + 1e-10)::numeric(38, 10)      | DECIMAL(38,10) | 1000000000000000000000000000.0000000001
+          sum(6 / 4.0)                         | DECIMAL(38,10) | 1.5000000000
+          1.5::numeric(50, 2)                  | VARCHAR       | 1.50
+          ARRAY[1, NULL]                       | VARCHAR       | {1,NULL}
+          '10.0.0.0/8'::cidr                   | VARCHAR       | 10.0.0.0/8
+          INTERVAL '1 month 2 s'               | VARCHAR       | 1 mon 00:00:02
           'é😀?'::text                         | VARCHAR       | é😀?
           '{}'::jsonb ? 'a'                    | BOOLEAN       | false
           '\\x00ff'::bytea                     | BLOB          | \\x00\\xFF
@@ -156,9 +161,8 @@ class ReadJdbcTest extends SharedServer {
       quoteCharacter = '"',
       textBlock =
           """
-          1.5::numeric              | the column v has the type numeric
-          1.5::money                | the column v has the type money
-          ARRAY[1]                  | the column v has the type _int4
+          1 / 3.0                   | more than 10 decimal places; round it
+          1e28                      | column v
           'NaN'::numeric(5, 1)      | column v
           nextval('tickets')        | read-only transaction
           1) t; COMMIT; SELECT (1   | no semicolon

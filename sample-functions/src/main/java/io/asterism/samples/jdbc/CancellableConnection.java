@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The runtime stops a function by interrupting its thread, which a driver that waits on a socket
  * ignores. So a second thread connects, and then cancels the query if the first is interrupted.
  */
-final class Database implements AutoCloseable {
+final class CancellableConnection implements AutoCloseable {
   private static final long NANOS_BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** Does something with the rows of a query. */
@@ -31,7 +31,7 @@ final class Database implements AutoCloseable {
   private volatile @Nullable Running running;
   private volatile boolean closed;
 
-  Database(NamedConnection named) {
+  CancellableConnection(NamedConnection named) {
     watcher = new Thread(() -> connectAndWatch(named), "asterism-read_jdbc-watcher");
     watcher.setDaemon(true);
     watcher.start();
