@@ -19,7 +19,7 @@
     <act.checkout>${project.basedir}/../..</act.checkout>
     <act.folder>${project.build.directory}/asterism</act.folder>
     <act.archive>${project.build.directory}/asterism-${project.version}.tar.gz</act.archive>
-    <act.executor.jars>asterism-api-*,asterism-aster-*,asterism-loader-*,asterism-data-*,asterism-exec-*,asterism-planner-*,asterism-jdbc-*,asterism-samples-*,jackson-jr-*,asm-*,ejml-*,postgresql-*,fastcsv-*</act.executor.jars>
+    <act.executor.jars>asterism-api-*,asterism-aster-*,asterism-loader-*,asterism-data-*,asterism-exec-*,asterism-planner-*,asterism-jdbc-*,asterism-samples-*,jackson-jr-*,asm-*,ejml-*,postgresql-*,fastexcel-*,stax2-*,fastcsv-*</act.executor.jars>
     <act.archive.skip>false</act.archive.skip>
     <maven.build.timestamp.format>yyyy-MM-dd HH:mm:ss.SSS Z</maven.build.timestamp.format>
   </properties>
@@ -171,6 +171,8 @@
                 <zip destfile="${act.folder}/lib/asterism-spark-all.jar" duplicate="preserve" if:set="io.asterism:asterism-spark:jar">
                   <zipfileset src="${io.asterism:asterism-spark:jar}"/>
                   <zipfileset file="${project.build.directory}/drivers" fullpath="META-INF/services/java.sql.Driver"/>
+                  <!-- Its services would make it the XML parser of the user's whole application. -->
+                  <zipfileset src="${com.fasterxml:aalto-xml:jar}" includes="com/**"/>
                   <zipgroupfileset dir="${act.folder}/lib" includes="${act.executor.jars}"/>
                 </zip>
                 <!-- Something for warm-up.sql to install. -->

@@ -153,6 +153,8 @@ class SourcesTest {
     try (Session session = open(settings().confinedTo(new DataFolders(List.of(data))))) {
       String count = "SELECT count(*) FROM read_xlsx(Path('%s'))";
       assertThat(run(session, count.formatted(data + "/s*.xlsx"))).containsExactly("3");
+      assertThatThrownBy(() -> run(session, "FROM read_xlsx('%s/sales.xlsx')".formatted(data)))
+          .hasMessageContaining("read_xlsx is a source, which is called with clauses");
       for (String refused :
           List.of(
               count.formatted(hidden),

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 final class MergedTables {
   private final List<SheetTable> tables = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final Map<String, Map<Kind, String>> examples =
+  private final Map<String, Map<CellKind, String>> examples =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Consumer<String> warnings;
 
@@ -33,7 +33,7 @@ final class MergedTables {
           }
         };
     files.parallelStream()
-        .map(file -> new SheetTable(file, choice, checkIn))
+        .map(file -> SurveyCache.tableOf(file, choice, checkIn))
         .toList()
         .forEach(this::add);
     if (tables.isEmpty()) {
@@ -56,8 +56,8 @@ final class MergedTables {
       if (!has(column.name())) {
         names.add(column.name());
       }
-      Map<Kind, String> seen =
-          examples.computeIfAbsent(column.name(), unused -> new EnumMap<>(Kind.class));
+      Map<CellKind, String> seen =
+          examples.computeIfAbsent(column.name(), unused -> new EnumMap<>(CellKind.class));
       column
           .examples()
           .forEach(
@@ -74,8 +74,8 @@ final class MergedTables {
   }
 
   private SqlType typeOf(String name) {
-    Map<Kind, String> seen = Objects.requireNonNull(examples.get(name));
-    Optional<SqlType> type = Kind.commonType(seen.keySet());
+    Map<CellKind, String> seen = Objects.requireNonNull(examples.get(name));
+    Optional<SqlType> type = CellKind.commonType(seen.keySet());
     if (type.isEmpty()) {
       warnings.accept(
           "the column %s is read as text, because no other type holds all of %s"
@@ -84,7 +84,7 @@ final class MergedTables {
     return type.orElse(SqlType.varchar());
   }
 
-  List<Split> splits() {
+  List<SheetSplit> splits() {
     return tables.stream().map(table -> table.split(names)).toList();
   }
 }

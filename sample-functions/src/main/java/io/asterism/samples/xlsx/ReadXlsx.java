@@ -95,7 +95,7 @@ public final class ReadXlsx implements SourceFunction {
         output.add(fileColumnName, SqlType.varchar());
       }
       contract.setOutputInfo(output.build());
-      splits = tables.splits().stream().map(Split::toText).toList();
+      splits = tables.splits().stream().map(SheetSplit::toText).toList();
     }
     contract.complete();
   }
@@ -107,19 +107,21 @@ public final class ReadXlsx implements SourceFunction {
 
   @Override
   public void readSplit(String text, RowEmitter out) throws IOException {
-    Split split = Split.parse(text);
-    if (!split.version().equals(Split.versionOf(split.file()))) {
+    SheetSplit split = SheetSplit.parse(text);
+    if (!split.version().equals(WorkbookArchive.versionOf(split.file()))) {
       throw new IllegalUsageException(split.file() + " changed while the query ran; run it again");
     }
     List<ColumnDefinition> columns = contract.getOutputColumns();
-    try (SheetReader sheet = new SheetReader(split.file(), choice, warning -> {}, out::checkIn)) {
+    try (SheetReader sheet =
+        new SheetReader(split.file(), choice, split.uncalculated(), warning -> {}, out::checkIn)) {
       for (SheetRow row = sheet.next(); row != null; row = sheet.next()) {
         if (row.index() < split.firstRow()) {
           continue;
         }
         for (int i = 0; i < split.columns().size(); i++) {
-          Value value = contract.isColumnUsed(i) ? row.cells().get(split.columns().get(i)) : null;
-          if (value != null && value.kind() != Kind.ERROR) {
+          CellValue value =
+              contract.isColumnUsed(i) ? row.cells().get(split.columns().get(i)) : null;
+          if (value != null && value.kind() != CellKind.ERROR) {
             value.addTo(out, columns.get(i).type());
           } else if (value == null || errors == ErrorCells.NULL) {
             out.addNull();

@@ -23,21 +23,26 @@ final class SheetReader implements AutoCloseable {
   private final SheetChoice choice;
   private final Runnable checkIn;
   private final ReadableWorkbook workbook;
-  private final CellValues values;
+  private final CellDecoder values;
   private final Iterator<Row> rows;
   private String label;
-  private boolean hasEmptyFormula;
+  private boolean hasFormula;
   private boolean hasSavedFormula;
 
   /** Takes something to run often, which throws if the query has ended. */
-  SheetReader(Path file, SheetChoice choice, Consumer<String> warnings, Runnable checkIn)
+  SheetReader(
+      Path file,
+      SheetChoice choice,
+      boolean uncalculated,
+      Consumer<String> warnings,
+      Runnable checkIn)
       throws IOException {
     this.choice = choice;
     this.checkIn = checkIn;
     label = file.toString();
     workbook = parse(() -> open(file));
     try {
-      values = new CellValues(workbook.isDate1904());
+      values = new CellDecoder(workbook.isDate1904(), uncalculated);
       Sheet sheet = choose(warnings);
       label = "%s, sheet '%s'".formatted(file, sheet.getName());
       rows = parse(() -> sheet.openStream().iterator());
@@ -90,7 +95,7 @@ final class SheetReader implements AutoCloseable {
     while (parse(rows::hasNext)) {
       checkIn.run();
       int index = -1;
-      NavigableMap<Integer, Value> cells = new TreeMap<>();
+      NavigableMap<Integer, CellValue> cells = new TreeMap<>();
       for (Cell cell : rows.next()) {
         if (cell != null
             && cell.getColumnIndex() >= choice.left()
@@ -108,18 +113,20 @@ final class SheetReader implements AutoCloseable {
     return null;
   }
 
-  private void add(Cell cell, NavigableMap<Integer, Value> cells) {
-    Value value = values.of(cell);
+  private void add(Cell cell, NavigableMap<Integer, CellValue> cells) {
+    CellValue value = values.of(cell);
     if (value != null) {
       cells.put(cell.getColumnIndex(), value);
     }
-    hasEmptyFormula |= cell.getFormula() != null && value == null;
-    hasSavedFormula |= cell.getFormula() != null && value != null;
+    if (cell.getFormula() != null) {
+      hasFormula = true;
+      hasSavedFormula |= value != null && !value.content().equals(0L);
+    }
   }
 
-  /** Some programs save an empty value for each formula, which looks like a result of "". */
-  boolean hasOnlyEmptyFormulas() {
-    return hasEmptyFormula && !hasSavedFormula;
+  /** Programs that cannot calculate save 0, or an empty text, as the value of every formula. */
+  boolean hasOnlyPlaceholders() {
+    return hasFormula && !hasSavedFormula;
   }
 
   /** The library reports damage by many kinds of exception. */
@@ -128,6 +135,9 @@ final class SheetReader implements AutoCloseable {
       return step.call();
     } catch (Exception e) {
       checkIn.run();
+      if ("Unknown cell type : d".equals(e.getMessage())) {
+        throw problem("it stores dates as ISO text; open it in a spreadsheet program and save it");
+      }
       throw new IllegalUsageException(
           "cannot read %s: it is damaged, or in a form that is not supported (%s)"
               .formatted(label, e.getMessage()),

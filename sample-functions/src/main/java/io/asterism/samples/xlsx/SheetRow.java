@@ -9,13 +9,17 @@ import org.dhatim.fastexcel.reader.CellAddress;
  * @param index its place in the sheet, from 0
  * @param cells those that are not empty, by their column's index in the sheet
  */
-record SheetRow(int index, NavigableMap<Integer, Value> cells) {
+record SheetRow(int index, NavigableMap<Integer, CellValue> cells) {
   /** Returns a cell's name, such as B7. */
   String address(int column) {
     return new CellAddress(index, column).toString();
   }
 
+  int width() {
+    return cells.size();
+  }
+
   boolean isAllText() {
-    return cells.values().stream().allMatch(Value::isText);
+    return cells.values().stream().allMatch(CellValue::isText);
   }
 }

@@ -1,6 +1,5 @@
 package io.asterism.samples.xlsx;
 
-import io.asterism.api.IllegalUsageException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,20 +10,29 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** The table in one file, as a pass over all its cells finds it. */
 final class SheetTable {
   /** The rows that decide where the table starts. */
   private static final int HEAD_ROWS = 200;
 
+  private static final Pattern TOTAL =
+      Pattern.compile("(?i) *(grand |sub-?)?(total[st]?|sum(me|ma)?)([ :].*)?");
+
   final Path file;
   final List<String> warnings = new ArrayList<>();
-  private String version = "";
+  private final String version;
+  private final boolean uncalculated;
+  private final boolean hasOnlyPlaceholders;
   private int firstRow;
-  private Map<Integer, Value> header = Map.of();
+  private Map<Integer, CellValue> header = Map.of();
+
+  /** The index of the first row that is labelled as a total, or -1. */
+  private int total = -1;
 
   /** For each column of the sheet, the first cell that has each kind of value. */
-  private final Map<Integer, Map<Kind, String>> examples = new TreeMap<>();
+  private final Map<Integer, Map<CellKind, String>> examples = new TreeMap<>();
 
   /**
    * One of the table's columns.
@@ -32,22 +40,31 @@ final class SheetTable {
    * @param index its place in the sheet
    * @param examples the address of a cell for each kind of value that it has
    */
-  record Column(String name, int index, Map<Kind, String> examples) {}
+  record Column(String name, int index, Map<CellKind, String> examples) {}
 
-  SheetTable(Path file, SheetChoice choice, Runnable checkIn) {
+  private SheetTable(
+      Path file, String version, SheetChoice choice, boolean uncalculated, Runnable checkIn)
+      throws IOException {
     this.file = file;
-    try {
-      version = Split.versionOf(file);
-      Archive.check(file, checkIn);
-      try (SheetReader sheet = new SheetReader(file, choice, warnings::add, checkIn)) {
-        survey(sheet, choice);
-      }
-    } catch (IOException e) {
-      throw new IllegalUsageException("cannot read " + file + ": " + e.getMessage(), e);
+    this.version = version;
+    this.uncalculated = uncalculated;
+    try (SheetReader sheet = new SheetReader(file, choice, uncalculated, warnings::add, checkIn)) {
+      read(sheet, choice);
+      hasOnlyPlaceholders = sheet.hasOnlyPlaceholders();
     }
   }
 
-  private void survey(SheetReader sheet, SheetChoice choice) {
+  static SheetTable survey(Path file, String version, SheetChoice choice, Runnable checkIn)
+      throws IOException {
+    WorkbookArchive.checkSize(file, checkIn);
+    SheetTable table = new SheetTable(file, version, choice, false, checkIn);
+    // The placeholders have counted for the columns' types, so those are found again.
+    return table.hasOnlyPlaceholders && WorkbookArchive.asksToBeCalculated(file)
+        ? new SheetTable(file, version, choice, true, checkIn)
+        : table;
+  }
+
+  private void read(SheetReader sheet, SheetChoice choice) {
     List<SheetRow> head = new ArrayList<>();
     SheetRow row = sheet.next();
     for (; row != null && head.size() < HEAD_ROWS; row = sheet.next()) {
@@ -56,7 +73,7 @@ final class SheetTable {
     if (head.isEmpty()) {
       return;
     }
-    int start = choice.top() < 0 ? Title.rowCount(head, sheet) : 0;
+    int start = choice.top() < 0 ? TitleRows.count(head, sheet) : 0;
     SheetRow first = head.get(start);
     if (start > 0) {
       warnings.add(
@@ -70,26 +87,33 @@ final class SheetTable {
     }
     boolean hasHeader = Objects.requireNonNullElse(choice.header(), first.isAllText());
     header = hasHeader ? first.cells() : Map.of();
-    header.keySet().forEach(column -> examples.put(column, new EnumMap<>(Kind.class)));
+    header.keySet().forEach(column -> examples.put(column, new EnumMap<>(CellKind.class)));
     firstRow = first.index() + (hasHeader ? 1 : 0);
     head.stream().filter(each -> each.index() >= firstRow).forEach(this::note);
     for (; row != null; row = sheet.next()) {
       note(row);
     }
-    if (sheet.hasOnlyEmptyFormulas()) {
+    if (total >= 0 && choice.bottom() == Integer.MAX_VALUE) {
       warnings.add(
-          sheet.label()
-              + ": its formulas have no saved values, and are NULL; open it in a spreadsheet program and save it");
+          "%s: row %d looks like a total, and is read as data; Range('%d:%d') ends the table above it"
+              .formatted(sheet.label(), total + 1, first.index() + 1, total));
     }
   }
 
   private void note(SheetRow row) {
+    if (total < 0
+        && row.index() > firstRow
+        && row.cells().firstEntry().getValue().content() instanceof String label
+        && TOTAL.matcher(label).matches()
+        && !row.isAllText()) {
+      total = row.index();
+    }
     row.cells()
         .forEach(
             (column, value) -> {
-              Map<Kind, String> seen =
-                  examples.computeIfAbsent(column, unused -> new EnumMap<>(Kind.class));
-              if (value.kind() != Kind.ERROR) {
+              Map<CellKind, String> seen =
+                  examples.computeIfAbsent(column, unused -> new EnumMap<>(CellKind.class));
+              if (value.kind() != CellKind.ERROR) {
                 seen.computeIfAbsent(value.kind(), unused -> row.address(column));
               }
             });
@@ -98,14 +122,14 @@ final class SheetTable {
   /** Returns the columns that have a name or a value. No two names differ only in case. */
   List<Column> columns() {
     Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    header.values().forEach(name -> written.add(name.text().strip()));
+    header.values().forEach(name -> written.add(name.asName()));
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     List<Column> columns = new ArrayList<>();
     examples.forEach(
         (index, seen) -> {
-          Value cell = header.get(index);
-          boolean named = cell != null && cell.kind() != Kind.ERROR;
-          String base = cell != null && named ? cell.text().strip() : "column" + columns.size();
+          CellValue cell = header.get(index);
+          boolean named = cell != null && cell.kind() != CellKind.ERROR;
+          String base = cell != null && named ? cell.asName() : "column" + columns.size();
           String name = base;
           // A name that is made up must not take one that a later column has in the sheet.
           for (int n = 1;
@@ -120,12 +144,13 @@ final class SheetTable {
   }
 
   /** Takes the names of the result's columns, some of which this table may lack. */
-  Split split(List<String> names) {
+  SheetSplit split(List<String> names) {
     Map<String, Integer> indexes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     columns().forEach(column -> indexes.put(column.name(), column.index()));
-    return new Split(
+    return new SheetSplit(
         file,
         version,
+        uncalculated,
         firstRow,
         names.stream().map(name -> indexes.getOrDefault(name, -1)).toList());
   }

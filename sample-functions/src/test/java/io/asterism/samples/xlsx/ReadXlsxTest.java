@@ -12,6 +12,7 @@ import io.asterism.samples.xlsx.Workbooks.Formatted;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -163,6 +164,68 @@ class ReadXlsxTest {
     assertThat(actual.columns()).isEqualTo(clean.columns());
     assertThat(read(report, "Range('b3')").assertRows(clean).warnings()).isEmpty();
     read(report, "Range('D4:D4') Header(false)").assertColumns("column0 bigint").assertRows(row(1));
+  }
+
+  @Test
+  void aWideTitleIsLeftOutIfItIsSetApart() {
+    read(
+            book(
+                "wide.xlsx",
+                cells("Sales", LocalDate.of(2026, 6, 1)),
+                cells(),
+                cells("shop\u00a0", "town", "sold"),
+                cells("a", "\u00a0", 1)),
+            "")
+        .assertColumns("shop varchar, town varchar, sold bigint")
+        .assertRows(row("a", null, 1));
+    read(book("one.xlsx", cells("Readings"), cells(), cells("volts"), cells(3)), "")
+        .assertColumns("volts bigint");
+    Path groups =
+        book("groups.xlsx", cells("Where", null, "What"), cells("a", "b", "c"), cells(1, 2, 3));
+    harness.assertUsageError(query(groups, ""), "write Range('2') or Range('1')");
+  }
+
+  @Test
+  void aTableAboveAWideNoteIsNotTakenForATitle() {
+    List<@Nullable Object> note = cells("n/a", "c", "moved", "see", "above");
+    for (Path file :
+        List.of(
+            book("beside.xlsx", cells("id", "name"), cells(1, "a"), note, cells(4, "d")),
+            book("below.xlsx", cells("id", "name"), cells(1, "a"), cells(), note),
+            book("list.xlsx", cells("id"), cells(1), cells(), note))) {
+      harness.assertUsageError(query(file, ""), "row 1 may be a title");
+    }
+  }
+
+  @Test
+  void aRowOfTotalsIsPointedOut() {
+    Path file = book("total.xlsx", cells("shop", "sold"), cells("a", 1), cells("Total:", 1));
+    read(file, "").assertWarning("row 3 looks like a total").assertWarning("Range('1:2')");
+    assertThat(read(file, "Range('1:2')").assertRows(row("a", 1)).warnings()).isEmpty();
+  }
+
+  @Test
+  void theZerosThatStandInForUncalculatedFormulasAreNotValues() {
+    for (boolean calculated : List.of(true, false)) {
+      Path file =
+          Workbooks.write(
+              folder.resolve(calculated + ".xlsx"),
+              book -> {
+                addSheet(book, "Data", List.of(cells("a", "b"), cells(1, "=A2-1")));
+                book.getSheetAt(0).getRow(1).getCell(1).setCellValue(0);
+                book.getCTWorkbook().addNewCalcPr().setFullCalcOnLoad(!calculated);
+              });
+      read(file, "ErrorCells('null')").assertRows(row(1, calculated ? 0 : null));
+    }
+  }
+
+  @Test
+  void aFileIsSurveyedAgainOnceItHasChanged() throws IOException {
+    Path file = book("changing.xlsx", cells("a"), cells(1));
+    FileTime saved = Files.getLastModifiedTime(file);
+    read(file, "").assertColumns("a bigint");
+    Files.setLastModifiedTime(book("changing.xlsx", cells("b"), cells(2)), saved);
+    read(file, "").assertColumns("b bigint").assertRows(row(2));
   }
 
   @Test

@@ -146,6 +146,9 @@ class ClusterIT {
             ask(
                 "SELECT sum(cluster) FROM kmeans_predict(ON range(10) AS points ON (SELECT id AS cluster, 9 * id AS id FROM range(2)) AS model DIMENSION Features('id'))"))
         .isEqualTo("5");
+    Path workbook = Path.of("../../examples/sales.xlsx").toRealPath();
+    assertThat(ask("SELECT sum(sold) FROM read_xlsx(Path('%s'))".formatted(workbook)))
+        .isEqualTo("31");
 
     send("\\install " + Bundles.total(folder));
     Path marks = Files.createDirectory(folder.resolve("marks"));

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class UnknownFunctions {
   private static final Pattern UNKNOWN_FUNCTION =
       Pattern.compile(
-          "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? does not exist|`)");
+          "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? (?:does not exist|is not in the catalog)|`)");
 
   private UnknownFunctions() {}
 

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What a cell holds, in as much detail as its column's type depends on. */
-enum Kind {
+enum CellKind {
   BOOLEAN,
   /** A whole number that both a bigint and a double hold. */
   WHOLE,
@@ -25,10 +25,10 @@ enum Kind {
   /** An error, or a formula without a saved value. It has no say in the type. */
   ERROR;
 
-  static final Set<Kind> TEXTS = EnumSet.of(TEXT, WHOLE_AS_TEXT, DOUBLE_AS_TEXT);
+  static final Set<CellKind> TEXTS = EnumSet.of(TEXT, WHOLE_AS_TEXT, DOUBLE_AS_TEXT);
 
   /** Returns the type that holds all these kinds of value unchanged, unless they are a mix. */
-  static Optional<SqlType> commonType(Set<Kind> kinds) {
+  static Optional<SqlType> commonType(Set<CellKind> kinds) {
     if (TEXTS.containsAll(kinds) || kinds.equals(Set.of(TIME))) {
       return Optional.of(SqlType.varchar());
     } else if (kinds.equals(Set.of(BOOLEAN))) {

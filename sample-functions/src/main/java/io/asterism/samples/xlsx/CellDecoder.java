@@ -14,7 +14,7 @@ import org.dhatim.fastexcel.reader.CellType;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what the cells of one workbook mean. A date is a number with a date's format. */
-final class CellValues {
+final class CellDecoder {
   private static final long MILLIS_PER_DAY = 86_400_000;
   private static final int LAST_YEAR = 9999;
 
@@ -42,28 +42,35 @@ final class CellValues {
   }
 
   private final boolean from1904;
+  private final boolean uncalculated;
   private final Map<Integer, Shown> shownByFormat = new HashMap<>();
 
-  CellValues(boolean from1904) {
+  CellDecoder(boolean from1904, boolean uncalculated) {
+    this.uncalculated = uncalculated;
     this.from1904 = from1904;
   }
 
   /** Returns null for a cell that is empty, or has nothing but spaces. */
-  @Nullable Value of(Cell cell) {
+  @Nullable CellValue of(Cell cell) {
     Object content = cell.getValue();
-    if (content instanceof BigDecimal number) {
+    if (cell.getFormula() != null
+        && (uncalculated || (content == null && cell.getRawValue() == null))) {
+      return new CellValue(
+          CellKind.ERROR,
+          "a formula without a saved value, which a spreadsheet program adds when it saves the file");
+    } else if (content instanceof BigDecimal number) {
       return ofNumber(number, shown(cell));
     } else if (content instanceof Boolean) {
-      return new Value(Kind.BOOLEAN, content);
-    } else if (content instanceof String text && !text.isBlank()) {
+      return new CellValue(CellKind.BOOLEAN, content);
+    } else if (content instanceof String text && !text.chars().allMatch(CellValue::isSpace)) {
       boolean failed =
           cell.getType() == CellType.ERROR
               || (cell.getType() == CellType.FORMULA && ERROR.matcher(text).matches());
-      return failed ? new Value(Kind.ERROR, "the error " + text) : Value.ofText(unescape(text));
+      return failed
+          ? new CellValue(CellKind.ERROR, "the error " + text)
+          : CellValue.ofText(unescape(text));
     }
-    return cell.getFormula() != null && cell.getRawValue() == null
-        ? new Value(Kind.ERROR, "a formula without a saved value")
-        : null;
+    return null;
   }
 
   private static String unescape(String text) {
@@ -103,22 +110,22 @@ final class CellValues {
   }
 
   /** A format may hide a part of the value, which is then kept all the same. */
-  private Value ofNumber(BigDecimal number, Shown shown) {
+  private CellValue ofNumber(BigDecimal number, Shown shown) {
     double days = number.doubleValue();
     if (shown == Shown.NUMBER || Math.abs(days) > 366.0 * LAST_YEAR) {
-      return Value.ofNumber(number);
+      return CellValue.ofNumber(number);
     }
     long millis = Math.round(days * MILLIS_PER_DAY);
     if (shown == Shown.DURATION || (shown == Shown.TIME && days < 366)) {
-      return new Value(Kind.TIME, clock(millis));
+      return new CellValue(CellKind.TIME, clock(millis));
     }
     long day = Math.floorDiv(millis, MILLIS_PER_DAY);
     LocalDateTime time = dayZero(day).plus(Duration.ofMillis(millis));
     if (time.getYear() > LAST_YEAR || (!from1904 && (day < 1 || day == DAY_THAT_NEVER_WAS))) {
-      return Value.ofNumber(number);
+      return CellValue.ofNumber(number);
     }
     boolean isDate = shown == Shown.DATE && millis % MILLIS_PER_DAY == 0;
-    return new Value(isDate ? Kind.DATE : Kind.TIMESTAMP, time);
+    return new CellValue(isDate ? CellKind.DATE : CellKind.TIMESTAMP, time);
   }
 
   private LocalDateTime dayZero(long day) {

@@ -13,25 +13,25 @@ import java.util.regex.Pattern;
  *
  * @param content a Boolean, a Long, a Double, a LocalDateTime or a String
  */
-record Value(Kind kind, Object content) {
+record CellValue(CellKind kind, Object content) {
   private static final long MOST_EXACT_IN_A_DOUBLE = 1L << 53;
 
   /** Up to 15 digits survive in a double. A leading zero or plus sign would not. */
   private static final Pattern PLAIN_NUMBER =
       Pattern.compile("-?(?=[\\d.]{1,15}$)(0|[1-9]\\d*)(\\.\\d+)?");
 
-  static Value ofNumber(BigDecimal number) {
+  static CellValue ofNumber(BigDecimal number) {
     double rounded = number.doubleValue();
     if (number.scale() == 0 && number.unscaledValue().bitLength() < Long.SIZE) {
       long whole = number.longValue();
       boolean exact =
           Math.abs(rounded) < (double) MOST_EXACT_IN_A_DOUBLE || isSpellingOf(number, rounded);
-      return new Value(exact ? Kind.WHOLE : Kind.LARGE, whole);
+      return new CellValue(exact ? CellKind.WHOLE : CellKind.LARGE, whole);
     } else if (rounded == Math.rint(rounded)
         && Math.abs(rounded) <= (double) MOST_EXACT_IN_A_DOUBLE) {
-      return new Value(Kind.WHOLE, (long) rounded);
+      return new CellValue(CellKind.WHOLE, (long) rounded);
     }
-    return new Value(Kind.DOUBLE, rounded);
+    return new CellValue(CellKind.DOUBLE, rounded);
   }
 
   /** Programs write a double with as few digits as will do, or with 17. */
@@ -40,20 +40,31 @@ record Value(Kind kind, Object content) {
         || new BigDecimal(value).round(new MathContext(17)).compareTo(number) == 0;
   }
 
-  static Value ofText(String text) {
+  static CellValue ofText(String text) {
     if (!PLAIN_NUMBER.matcher(text).matches()) {
-      return new Value(Kind.TEXT, text);
+      return new CellValue(CellKind.TEXT, text);
     }
-    return new Value(text.contains(".") ? Kind.DOUBLE_AS_TEXT : Kind.WHOLE_AS_TEXT, text);
+    return new CellValue(
+        text.contains(".") ? CellKind.DOUBLE_AS_TEXT : CellKind.WHOLE_AS_TEXT, text);
+  }
+
+  /** Text that is pasted from the web has no-break spaces, which {@link String#strip} keeps. */
+  static boolean isSpace(int character) {
+    return Character.isWhitespace(character) || Character.isSpaceChar(character);
+  }
+
+  /** Returns the text with plain spaces, and none around it. */
+  String asName() {
+    return text().replaceAll("\\h", " ").strip();
   }
 
   boolean isText() {
-    return Kind.TEXTS.contains(kind);
+    return CellKind.TEXTS.contains(kind);
   }
 
   String text() {
     if (content instanceof LocalDateTime time) {
-      return kind == Kind.DATE
+      return kind == CellKind.DATE
           ? time.toLocalDate().toString()
           : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
     } else if (content instanceof Double number && Double.isFinite(number)) {
@@ -62,7 +73,7 @@ record Value(Kind kind, Object content) {
     return content.toString();
   }
 
-  /** Takes a {@linkplain Kind#commonType type} that holds this kind, or else text. */
+  /** Takes a {@linkplain CellKind#commonType type} that holds this kind, or else text. */
   void addTo(RowEmitter out, SqlType type) {
     switch (type.getKind()) {
       case BOOLEAN -> out.addBoolean((Boolean) content);
