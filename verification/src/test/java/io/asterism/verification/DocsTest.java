@@ -2,14 +2,20 @@ package io.asterism.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import io.asterism.duckdb.testing.Client;
 import io.asterism.loader.FunctionStore;
 import io.asterism.loader.testing.TestJar;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,9 +24,36 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Installs each page's Java examples, and runs its SQL; the comments after a query are its rows.
  */
 class DocsTest {
-  private static final Pattern EXAMPLE = Pattern.compile("(?s)```(sql|java)\n(.*?)```");
+  private static final Pattern EXAMPLE =
+      Pattern.compile("(?s)```(sql\n|java\n|\n\\\\install (?=examples/))(.*?)```");
+
+  /** Stands in for example.com, and has only a front page. */
+  private static HttpServer site;
 
   @TempDir Path home;
+
+  @BeforeAll
+  static void startSite() throws IOException {
+    site = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    site.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(
+              exchange.getRequestURI().getPath().equals("/") ? 200 : 404, -1);
+          exchange.close();
+        });
+    site.start();
+  }
+
+  @AfterAll
+  static void stopSite() {
+    site.stop(0);
+  }
+
+  private static String runnable(String sql) {
+    return sql.replace("'examples/", "'../examples/")
+        .replace("https://example.com", "http://localhost:" + site.getAddress().getPort());
+  }
 
   @ParameterizedTest
   @ValueSource(
@@ -31,6 +64,8 @@ class DocsTest {
         "docs/coming-from.md",
         "docs/exec-by.md",
         "docs/functions.md",
+        "docs/iteration.md",
+        "docs/shared-state.md",
         "docs/sources.md"
       })
   void examplesGiveTheRowsShown(String page) throws Exception {
@@ -40,7 +75,9 @@ class DocsTest {
       for (Matcher example = EXAMPLE.matcher(Files.readString(Path.of("..", page)));
           example.find(); ) {
         String text = example.group(2);
-        if (example.group(1).equals("java")) {
+        if (example.group(1).contains("install")) {
+          store.install(Path.of("..", text.strip()));
+        } else if (example.group(1).startsWith("java")) {
           String source = "import io.asterism.api.*;\n" + text;
           store.install(
               new TestJar()
@@ -52,10 +89,7 @@ class DocsTest {
                   .filter(line -> line.startsWith("-- "))
                   .map(line -> line.substring(3))
                   .toList();
-          assertThat(client.run(text.replace("'examples/", "'../examples/")))
-              .as(text)
-              .isNotEmpty()
-              .isEqualTo(shown);
+          assertThat(client.run(runnable(text))).as(text).isNotEmpty().isEqualTo(shown);
           queries++;
         }
       }

@@ -31,7 +31,10 @@ record SqlCase(int line, String title, String directive, String sql, List<String
   static List<Path> files(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       return files
-          .filter(file -> file.getFileName().toString().contains(System.getProperty("cases", "")))
+          .filter(
+              file ->
+                  Stream.of(System.getProperty("cases", "").split(",", -1))
+                      .anyMatch(file.getFileName().toString()::contains))
           .sorted()
           .toList();
     }
