@@ -168,7 +168,7 @@ final class Database {
   /**
    * Lets the statement that an execution has begun use the scalars and aggregates in its catalog.
    */
-  void offerAggregates(Execution execution, Settings settings) {
+  void offerFunctions(Execution execution, Settings settings) {
     health.check();
     FunctionCatalog catalog = execution.catalog();
     names.register(catalog);

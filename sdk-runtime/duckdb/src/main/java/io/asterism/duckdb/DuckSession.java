@@ -246,7 +246,7 @@ final class DuckSession implements EngineSession {
   public PlannerServices schemas(Execution execution) {
     // The statement before this one has ended, even if it was only described.
     localFiles.deleteCopies();
-    database.offerAggregates(execution, settings);
+    database.offerFunctions(execution, settings);
     return new Describer(link, state, localFiles, execution);
   }
 

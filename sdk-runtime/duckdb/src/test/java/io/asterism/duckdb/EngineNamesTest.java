@@ -3,7 +3,6 @@ package io.asterism.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.asterism.duckdb.testing.Client;
 import io.asterism.loader.FunctionNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +42,8 @@ class EngineNamesTest {
     // DuckDB's own driver, since our sessions add the functions of these tests.
     try (Connection engine = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = engine.createStatement();
-        ResultSet rows = statement.executeQuery(NAMES.formatted(functionTypes, keywordCategories))) {
+        ResultSet rows =
+            statement.executeQuery(NAMES.formatted(functionTypes, keywordCategories))) {
       while (rows.next()) {
         names.add(rows.getString(1));
       }

@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code EXPLAIN} says about calls: one row for each, after the engine's own plan. */
+/**
+ * What {@code EXPLAIN} says about calls and installed functions: a row for each, after the engine's
+ * own plan.
+ */
 final class CallExplanation {
   private final StringBuilder text = new StringBuilder();
   private final BoundTask task;
@@ -47,8 +50,23 @@ final class CallExplanation {
       String text = new CallExplanation(call, analyze).write(vworkers);
       calls.add(List.of("call " + (calls.size() + 1), text));
     }
+    for (Execution.ExpressionReport use : execution.expressions()) {
+      calls.add(List.of(use.function().name(), describe(use, analyze)));
+    }
     batches.add(Batch.of(plan.columns(), calls));
     return plan.withRows(BatchSource.of(batches));
+  }
+
+  /**
+   * The engine's plan has no version of a scalar or an aggregate, nor any sign of a lateral use.
+   */
+  private static String describe(Execution.ExpressionReport use, boolean analyze) {
+    FunctionDefinition function = use.function();
+    String text =
+        "function: %s (%s, %s %s)\n"
+            .formatted(
+                function.name(), function.kindLabels(), function.bundle(), function.version());
+    return analyze ? text + "rows in: " + use.statistics().rowsIn(0) + "\n" : text;
   }
 
   private String write(int vworkers) {

@@ -131,6 +131,8 @@ public final class Session implements AutoCloseable {
         return Result.ofCount(-1);
       } else if (statement.equals(written) && !planner.isNeeded(statement.tokens())) {
         result = engine.execute(statement, parameters, execution);
+        result =
+            execution.expressions().isEmpty() ? result : explained(statement, result, execution);
       } else {
         result = executePlanned(bind(statement, parameters), planner, schemas, execution);
       }
@@ -173,12 +175,17 @@ public final class Session implements AutoCloseable {
       Query head = Query.of(tokens.in(new Span(0, create.body())).toArray());
       return engine.createView(statement, head, tokens.text(body), columns, execution);
     }
-    Explain explain = Explain.of(tokens).orElse(null);
-    int start = explain == null ? 0 : explain.body();
+    int start = Explain.of(tokens).map(Explain::body).orElse(0);
     Query head = Query.of(tokens.in(new Span(0, start)).toArray());
-    Result result =
-        engine.execute(
-            statement, head, planner.plan(tokens, start), execution);
+    return explained(
+        statement,
+        engine.execute(statement, head, planner.plan(tokens, start), execution),
+        execution);
+  }
+
+  /** Adds the functions that a statement uses to its result, if it is an EXPLAIN. */
+  private Result explained(SqlStatement statement, Result result, Execution execution) {
+    Explain explain = Explain.of(statement.tokens()).orElse(null);
     return explain == null
         ? result
         : CallExplanation.appendTo(

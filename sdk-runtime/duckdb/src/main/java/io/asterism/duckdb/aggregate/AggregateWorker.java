@@ -80,7 +80,7 @@ final class AggregateWorker {
   }
 
   synchronized void update(InputVectors arguments, States states) {
-    values.open(arguments);
+    values.open(arguments, argument -> true);
     handles = states.getAll(HANDLE, handles);
     for (int from = 0, to; from < states.count(); from = to) {
       to = values.read(from, states.count(), waiting);

@@ -12,8 +12,8 @@ final class Factory implements AutoCloseable {
 
   private volatile long handle;
 
-  /** Parsing a type's name costs more than binding a parameter, and few types are ever bound. */
-  private final Map<String, Long> parameterTypes = new HashMap<>();
+  /** Parsing a type's name costs more than binding a parameter or casting a vector. */
+  private final Map<String, Long> keptTypes = new HashMap<>();
 
   Factory(long handle) {
     this.handle = handle;
@@ -36,6 +36,11 @@ final class Factory implements AutoCloseable {
   /** Returns a type that lasts as long as the frame. */
   long type(String name, Frame frame) {
     return frame.own(parseType(name), CApi::logical_type_destroy);
+  }
+
+  /** Returns a type that lasts until this factory, which must be a connection's, is closed. */
+  long type(String name) {
+    return keptTypes.computeIfAbsent(name, this::parseType);
   }
 
   /** Returns the type of a parameter that takes any value. SQL has no name for it. */
@@ -71,7 +76,7 @@ final class Factory implements AutoCloseable {
 
   private int create(@Nullable Object value, Frame frame, long result, long failure) {
     if (value == null) {
-      return CApi.value_create_null(handle(), parameterType("\"NULL\""), result, failure);
+      return CApi.value_create_null(handle(), type("\"NULL\""), result, failure);
     } else if (value instanceof String text) {
       return CApi.value_create_varchar(handle(), frame.string(text), result, failure);
     } else if (value instanceof Integer number) {
@@ -84,13 +89,9 @@ final class Factory implements AutoCloseable {
       return CApi.value_create_blob(handle(), frame.bytes(bytes), result, failure);
     }
     // The engine reads any other value from the text that a literal would have.
-    long type = parameterType(Values.typeOf(value).getName());
+    long type = type(Values.typeOf(value).getName());
     return CApi.value_cast(
         handle(), value(ValueText.ofObject(value), frame), type, result, failure);
-  }
-
-  private long parameterType(String name) {
-    return parameterTypes.computeIfAbsent(name, this::parseType);
   }
 
   /** Returns a value as DuckDB casts it to text, or null for NULL. */
@@ -108,7 +109,7 @@ final class Factory implements AutoCloseable {
   @Override
   public void close() {
     handle = 0;
-    parameterTypes.values().forEach(type -> Frame.destroy(type, CApi::logical_type_destroy));
-    parameterTypes.clear();
+    keptTypes.values().forEach(type -> Frame.destroy(type, CApi::logical_type_destroy));
+    keptTypes.clear();
   }
 }

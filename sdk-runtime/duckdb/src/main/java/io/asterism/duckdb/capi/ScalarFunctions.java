@@ -5,6 +5,7 @@ import static io.asterism.duckdb.capi.Callbacks.hold;
 
 import com.sun.jna.Callback;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Registers a {@link ScalarFunction}, and answers DuckDB's callbacks for all of them. */
 public final class ScalarFunctions {
@@ -28,6 +29,22 @@ public final class ScalarFunctions {
    */
   public static void register(
       DuckConnection connection, String name, boolean isVolatile, ScalarFunction function) {
+    define(connection, name, isVolatile, function, BIND, EVALUATE, RESOLVE_TYPES);
+  }
+
+  /**
+   * Adds a scalar with callbacks of its own, which get {@code function} back from DuckDB.
+   *
+   * @param resolveTypes gives the type of each use's result; without it, that is BOOLEAN
+   */
+  static void define(
+      DuckConnection connection,
+      String name,
+      boolean isVolatile,
+      Object function,
+      Callback bind,
+      Callback evaluate,
+      @Nullable Callback resolveTypes) {
     Factory factory = connection.factory();
     try (Frame frame = Frame.open()) {
       long handle =
@@ -42,7 +59,8 @@ public final class ScalarFunctions {
       frame.check(
           CApi.function_signature_add_parameter(
               signature, frame.string("arguments"), any, 0, VARIADIC_PARAMETER, failure));
-      frame.check(CApi.function_signature_set_return_type(signature, any, failure));
+      long resultType = resolveTypes == null ? factory.type("BOOLEAN") : any;
+      frame.check(CApi.function_signature_set_return_type(signature, resultType, failure));
       frame.check(CApi.scalar_function_set_name(handle, frame.string(name), failure));
       if (isVolatile) {
         frame.check(CApi.scalar_function_set_property(handle, STABILITY, VOLATILE, failure));
@@ -50,9 +68,11 @@ public final class ScalarFunctions {
       frame.check(
           CApi.scalar_function_set_property(handle, NULL_HANDLING, CALLED_FOR_NULLS, failure));
       frame.check(CApi.scalar_function_set_user_data(handle, hold(function, frame), failure));
-      frame.check(CApi.scalar_function_set_resolve_types_callback(handle, RESOLVE_TYPES, failure));
-      frame.check(CApi.scalar_function_set_bind_callback(handle, BIND, failure));
-      frame.check(CApi.scalar_function_set_exec_callback(handle, EVALUATE, failure));
+      if (resolveTypes != null) {
+        frame.check(CApi.scalar_function_set_resolve_types_callback(handle, resolveTypes, failure));
+      }
+      frame.check(CApi.scalar_function_set_bind_callback(handle, bind, failure));
+      frame.check(CApi.scalar_function_set_exec_callback(handle, evaluate, failure));
       frame.check(CApi.connection_register_scalar_function(connection.handle(), handle, failure));
     }
   }

@@ -15,7 +15,7 @@ final class ScratchVectors implements AutoCloseable {
 
   long create(Factory factory, String type) {
     try (Frame frame = Frame.open()) {
-      long types = frame.longs(factory.type(type, frame));
+      long types = frame.longs(factory.type(type));
       long chunk =
           Frame.get(
               (result, failure) ->

@@ -13,12 +13,6 @@ import java.util.stream.IntStream;
  * constant name, and then any values. DuckDB calls it on each of the threads that run a query.
  */
 public final class SinkFunction {
-  private static final int POSITIONAL_PARAMETER = 0;
-  private static final int REMAINING_PARAMETERS = 2;
-  private static final int STABILITY = 0x010000;
-  private static final int VOLATILE = 0x010001;
-  private static final int NULL_HANDLING = 0x010100;
-  private static final int CALLED_FOR_NULLS = 0x010101;
 
   private static final Callback BIND = Callbacks.bind(SinkFunction::bind);
   private static final Callback TAKE = Callbacks.stepWithContext(SinkFunction::take);
@@ -35,36 +29,7 @@ public final class SinkFunction {
 
   /** Adds the function for all the connections of a database. */
   public static void register(DuckConnection connection, String name, Binder binder) {
-    Factory factory = connection.factory();
-    try (Frame frame = Frame.open()) {
-      long handle =
-          frame.own(
-              (result, failure) -> CApi.scalar_function_create(factory.handle(), result, failure),
-              CApi::scalar_function_destroy);
-      long signature =
-          Frame.get(
-              (result, failure) -> CApi.scalar_function_get_signature(handle, result, failure));
-      long text = factory.type("VARCHAR", frame);
-      long any = factory.anyType(frame);
-      long failure = frame.failure();
-      frame.check(
-          CApi.function_signature_add_parameter(
-              signature, frame.string("name"), text, 0, POSITIONAL_PARAMETER, failure));
-      frame.check(
-          CApi.function_signature_add_parameter(
-              signature, frame.string("values"), any, 0, REMAINING_PARAMETERS, failure));
-      frame.check(
-          CApi.function_signature_set_return_type(
-              signature, factory.type("BOOLEAN", frame), failure));
-      frame.check(CApi.scalar_function_set_name(handle, frame.string(name), failure));
-      frame.check(CApi.scalar_function_set_property(handle, STABILITY, VOLATILE, failure));
-      frame.check(
-          CApi.scalar_function_set_property(handle, NULL_HANDLING, CALLED_FOR_NULLS, failure));
-      frame.check(CApi.scalar_function_set_user_data(handle, hold(binder, frame), failure));
-      frame.check(CApi.scalar_function_set_bind_callback(handle, BIND, failure));
-      frame.check(CApi.scalar_function_set_exec_callback(handle, TAKE, failure));
-      frame.check(CApi.connection_register_scalar_function(connection.handle(), handle, failure));
-    }
+    ScalarFunctions.define(connection, name, /* isVolatile= */ true, binder, BIND, TAKE, null);
   }
 
   private static void bind(long arguments, long info, long context) {

@@ -72,7 +72,7 @@ public final class FunctionBinder implements AutoCloseable {
   /** Returns the scalar that DuckDB is to call by a name, which was registered for a kind. */
   static ScalarFunction scalar(String name, FunctionKind kind) {
     return (arguments, settings) ->
-        bind(name, kind, arguments, settings, StatementFunctions::scalarRun);
+        bind(name, kind, arguments, settings, StatementFunctions::scalarRun).boundTo(arguments);
   }
 
   private interface Runs<T> {

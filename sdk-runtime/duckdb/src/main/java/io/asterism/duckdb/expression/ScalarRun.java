@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.data.Batch;
 import io.asterism.data.Column;
+import io.asterism.duckdb.capi.Argument;
 import io.asterism.duckdb.capi.CollatedType;
 import io.asterism.duckdb.capi.EngineException;
 import io.asterism.duckdb.capi.InputVectors;
@@ -16,9 +17,11 @@ import io.asterism.error.SqlState;
 import io.asterism.exec.contract.ScalarSite;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.Stopped;
+import io.asterism.exec.run.CallInterceptor;
 import io.asterism.exec.run.Execution;
 import io.asterism.exec.scalar.Evaluator;
 import io.asterism.exec.scalar.ScalarVworkers;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One scalar at work in one statement. */
-final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
+final class ScalarRun implements AutoCloseable {
 
   private final ScalarSite use;
   private final ScalarSite.Terms terms;
@@ -36,6 +39,7 @@ final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
   private final Supplier<ExpressionValues> values;
   private final Function<EngineException, QueryException> translator;
   private final ScalarVworkers vworkers;
+  private final CallInterceptor.@Nullable ScalarObserver observer;
   private final Map<Thread, Lane> lanes = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable QueryException> outcome = new AtomicReference<>();
   private final Runnable onCancel = this::cancel;
@@ -71,6 +75,8 @@ final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
     heapIsFull = use.site().heapIsFull();
     statistics = execution.addExpression(use.site().function());
     vworkers = new ScalarVworkers(use, terms, mostVworkers, this::breakDown);
+    CallInterceptor interceptor = execution.interceptor();
+    observer = interceptor == null ? null : interceptor.observe(use, terms);
     execution.onCancel(onCancel);
   }
 
@@ -78,17 +84,30 @@ final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
     return terms;
   }
 
-  @Override
-  public CollatedType resultType() {
-    return DuckTypes.toEngine(terms.result());
+  /** Returns what DuckDB is to call for one place in the query. Places may differ in constants. */
+  ScalarFunction.Bound boundTo(List<Argument> given) {
+    return new Place(this, new ConstantColumns(given));
   }
 
-  @Override
-  public void evaluate(InputVectors arguments, int rows, ResultVector results) {
+  /** DuckDB computes equal expressions once, and matches GROUP BY by them, if places are equal. */
+  private record Place(ScalarRun run, ConstantColumns constants) implements ScalarFunction.Bound {
+    @Override
+    public CollatedType resultType() {
+      return DuckTypes.toEngine(run.terms.result());
+    }
+
+    @Override
+    public void evaluate(InputVectors arguments, int rows, ResultVector results) {
+      run.evaluate(constants, arguments, rows, results);
+    }
+  }
+
+  private void evaluate(
+      ConstantColumns constants, InputVectors arguments, int rows, ResultVector results) {
     try {
       if (outcome.get() == null) {
         Lane lane = lanes.get(Thread.currentThread());
-        evaluate(lane == null ? addLane() : lane, arguments, rows, results);
+        evaluate(lane == null ? addLane() : lane, constants, arguments, rows, results);
         return;
       }
     } catch (EngineException failedCast) {
@@ -118,20 +137,30 @@ final class ScalarRun implements ScalarFunction.Bound, AutoCloseable {
     return lane;
   }
 
-  private void evaluate(Lane lane, InputVectors arguments, int rows, ResultVector results) {
+  private void evaluate(
+      Lane lane,
+      ConstantColumns constants,
+      InputVectors arguments,
+      int rows,
+      ResultVector results) {
     long start = System.nanoTime();
-    lane.transfer.open(arguments);
+    ConstantColumns.Known known = constants.known(rows);
+    lane.transfer.open(arguments, known::lacks);
     for (int from = 0, to; from < rows; from = to) {
       for (Column column : lane.arguments) {
         column.truncate(0);
       }
       lane.results.truncate(0);
       to = lane.transfer.read(from, rows, lane.arguments);
-      Batch batch = new Batch(lane.arguments, 0, to - from);
+      Batch batch = new Batch(known.completing(lane.arguments), 0, to - from);
+      constants.learn(batch);
       if (lane.own != null) {
         lane.own.evaluate(batch, lane.results);
       } else {
         vworkers.evaluate(batch, lane.results);
+      }
+      if (observer != null) {
+        observer.evaluated(batch, lane.results);
       }
       lane.transfer.write(new Batch(new Column[] {lane.results}, 0, to - from), results);
     }

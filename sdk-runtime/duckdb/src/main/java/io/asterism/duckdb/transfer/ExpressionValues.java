@@ -16,6 +16,7 @@ import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,9 @@ public final class ExpressionValues implements AutoCloseable {
   /** For each argument, the casts that lead from its vector to one that its reader can read. */
   private final List<List<String>> casts = new ArrayList<>();
 
-  private final Vector[] vectors;
+  /** Null for an argument that is not to be read. */
+  private final @Nullable Vector[] vectors;
+
   private @Nullable DuckConnection connection;
 
   /**
@@ -78,13 +81,16 @@ public final class ExpressionValues implements AutoCloseable {
     return wanted.stream().map(type -> new Column(type, rows)).toArray(Column[]::new);
   }
 
-  /** Moves to the arguments of a callback. */
-  public void open(InputVectors arguments) {
+  /** Moves to the arguments of a callback, of which only the needed ones will be read. */
+  public void open(InputVectors arguments, IntPredicate isNeeded) {
     for (int i = 0; i < vectors.length; i++) {
-      vectors[i] =
-          casts.get(i).isEmpty()
-              ? arguments.vector(i)
-              : arguments.cast(i, casts.get(i), connection());
+      if (!isNeeded.test(i)) {
+        vectors[i] = null;
+      } else if (casts.get(i).isEmpty()) {
+        vectors[i] = arguments.vector(i);
+      } else {
+        vectors[i] = arguments.cast(i, casts.get(i), connection());
+      }
     }
   }
 
@@ -92,25 +98,29 @@ public final class ExpressionValues implements AutoCloseable {
   public int read(int from, int to, Column[] columns) {
     int end = to;
     for (int i = 0; i < vectors.length; i++) {
-      if (columns[i].layout() != Layout.LONG && !TransferSql.isVariant(wanted.get(i))) {
-        end = readers.get(i).endWithin(vectors[i], from, end, BatchLimits.BATCH_BYTES);
+      Vector vector = vectors[i];
+      if (vector != null
+          && columns[i].layout() != Layout.LONG
+          && !TransferSql.isVariant(wanted.get(i))) {
+        end = readers.get(i).endWithin(vector, from, end, BatchLimits.BATCH_BYTES);
       }
     }
     for (int i = 0; i < vectors.length; i++) {
-      if (TransferSql.isVariant(wanted.get(i))) {
-        readVariants(i, from, end, columns[i]);
-      } else {
-        readers.get(i).read(vectors[i], from, end, columns[i]);
+      Vector vector = vectors[i];
+      if (vector != null && TransferSql.isVariant(wanted.get(i))) {
+        readVariants(i, vector, from, end, columns[i]);
+      } else if (vector != null) {
+        readers.get(i).read(vector, from, end, columns[i]);
       }
     }
     return end;
   }
 
   /** No cast keeps a variant's type, so it takes SQL to encode one. */
-  private void readVariants(int argument, int from, int to, Column column) {
+  private void readVariants(int argument, Vector vector, int from, int to, Column column) {
     String sql = "SELECT " + TransferSql.exported("$1", wanted.get(argument));
     for (int row = from; row < to; row++) {
-      try (DuckResult encoded = connection().execute(sql, vectors[argument], row);
+      try (DuckResult encoded = connection().execute(sql, vector, row);
           Chunk chunk = requireNonNull(encoded.fetch())) {
         readers.get(argument).read(chunk.vector(0), 0, 1, column);
       }

@@ -72,7 +72,7 @@ final class TableRows {
 
   private void append(@Nullable Object row, Column structs) {
     Column target = records ? structs : structs.child(0);
-try {
+    try {
       writer.invokeExact(target, row);
     } catch (RuntimeException | Error e) {
       throw e;

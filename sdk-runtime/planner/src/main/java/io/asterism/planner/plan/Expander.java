@@ -135,11 +135,11 @@ final class Expander {
   }
 
   /** Expands the rest of the text, which respelling may have made longer than it was written. */
-Query expandFrom(int start) {
-return expand(new Span(start, tokens.size()));
-}
+  Query expandFrom(int start) {
+    return expand(new Span(start, tokens.size()));
+  }
 
-Query expand(Span span) {
+  Query expand(Span span) {
     List<Object> pieces = new ArrayList<>();
     int at = span.from();
     while (at < span.to()) {

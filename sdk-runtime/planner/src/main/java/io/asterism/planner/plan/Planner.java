@@ -11,7 +11,6 @@ import io.asterism.exec.run.Execution;
 import io.asterism.planner.sql.CreateStatement;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Outline;
-import io.asterism.planner.sql.Span;
 import io.asterism.planner.sql.SqlStatement;
 import io.asterism.planner.sql.TableReference;
 import io.asterism.planner.sql.Token;

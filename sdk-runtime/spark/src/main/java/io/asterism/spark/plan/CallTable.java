@@ -1,11 +1,11 @@
 package io.asterism.spark.plan;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.api.Nondeterministic;
 import io.asterism.data.BatchBytes;
 import io.asterism.data.BatchSource;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
@@ -76,9 +76,7 @@ final class CallTable {
       checkComparable(plan.inputs().get(i), inputs.get(i).schema());
     }
     shipment = Shipper.ship(plan, scope.settings().home(), context);
-    random =
-        plan.functions().stream()
-            .anyMatch(function -> function.type().isAnnotationPresent(Nondeterministic.class));
+    random = plan.functions().stream().anyMatch(FunctionDefinition::isNondeterministic);
   }
 
   static LogicalPlan of(CallPlan plan, Scope scope) {

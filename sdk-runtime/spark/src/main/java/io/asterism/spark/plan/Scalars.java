@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -73,7 +72,7 @@ final class Scalars {
               ? argument
               : new Cast(argument, wanted, zone, EvalMode.ANSI()));
     }
-    return new ApplyFunctionExpression(work, Scala.seq(cast));
+    return new ScalarCall(work, Scala.seq(cast));
   }
 
   private ScalarWork negotiate(
