@@ -231,6 +231,32 @@ abstract class EnvironmentCases {
   }
 
   @Test
+  void aSourceSharesWithItsOwnBundleUntilThatIsReplaced() throws Exception {
+    String source =
+        """
+        import io.asterism.api.*;
+
+        public final class Edition implements SourceFunction {
+          private final String text;
+
+          public Edition(SourceContract contract) {
+            text = contract.shareInBundle("text", String.class, () -> "%s");
+            contract.setOutputInfo(OutputInfo.builder().add("text", SqlType.varchar()).build());
+            contract.complete();
+          }
+
+          public void readSplit(String split, RowEmitter out) {
+            out.addString(text);
+            out.emitRow();
+          }
+        }""";
+    for (String text : List.of("old", "new")) {
+      store.install(new TestJar().compile(source.formatted(text)).writeTo(home.resolve("edition.jar")));
+      assertThat(client.value("SELECT text FROM edition()")).isEqualTo(text);
+    }
+  }
+
+  @Test
   void readJdbcReadsItsSplits() throws Exception {
     String url = "jdbc:duckdb:" + home.resolve("other.db");
     try (Connection other = DriverManager.getConnection(url);

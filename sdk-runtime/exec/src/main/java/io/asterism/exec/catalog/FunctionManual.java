@@ -39,9 +39,10 @@ public final class FunctionManual {
       return List.of();
     }
     String summary =
-        "%s\nA %s function from %s %s."
+        "%s\n%s %s function from %s %s."
             .formatted(
                 function.description(),
+                function.kindLabels().matches("[aeiou].*") ? "An" : "A",
                 function.kindLabels(),
                 function.bundle(),
                 function.version());

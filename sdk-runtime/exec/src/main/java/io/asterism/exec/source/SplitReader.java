@@ -63,8 +63,9 @@ public final class SplitReader implements RowFunction, AutoCloseable {
       FunctionDefinition source, Function<RuntimeContract, Object> factory) {
     String description =
         "%s (source, %s %s)".formatted(source.name(), source.bundle(), source.version());
-    return FunctionDefinition.ofFactory(
-        source.name(), description, FunctionKind.SOURCE, source.type(), factory);
+    // The bundle says whose shared values it gets, and how long they last.
+    return new FunctionDefinition(
+        source.name(), List.of(FunctionKind.SOURCE), source.bundle(), source.version(), description, source.loader(), factory);
   }
 
   private static List<String> checked(List<String> splits) {
