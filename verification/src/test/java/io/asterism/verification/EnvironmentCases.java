@@ -251,9 +251,35 @@ abstract class EnvironmentCases {
           }
         }""";
     for (String text : List.of("old", "new")) {
-      store.install(new TestJar().compile(source.formatted(text)).writeTo(home.resolve("edition.jar")));
+      store.install(
+          new TestJar().compile(source.formatted(text)).writeTo(home.resolve("edition.jar")));
       assertThat(client.value("SELECT text FROM edition()")).isEqualTo(text);
     }
+  }
+
+  @Test
+  void anInstalledConstructorCanUseTheEngine() throws Exception {
+    String source =
+        """
+        import io.asterism.api.*;
+
+        public final class Listing implements SourceFunction {
+          private final int count;
+
+          public Listing(SourceContract contract) {
+            count = contract.findFiles(contract.useArgumentClause("Path").getSingleValue()).size();
+            contract.setOutputInfo(OutputInfo.builder().add("n", SqlType.integer()).build());
+            contract.complete();
+          }
+
+          public void readSplit(String split, RowEmitter out) {
+            out.addInt(count);
+            out.emitRow();
+          }
+        }""";
+    store.install(new TestJar().compile(source).writeTo(home.resolve("listing.jar")));
+    assertThat(client.value("SELECT n FROM listing(Path('%s' || '/*.jar'))".formatted(home)))
+        .isEqualTo("2");
   }
 
   @Test

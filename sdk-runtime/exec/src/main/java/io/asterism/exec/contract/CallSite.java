@@ -11,9 +11,6 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.environment.Redaction;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,7 +30,6 @@ public record CallSite(
     FunctionCatalog catalog,
     Consumer<String> warnings,
     BiFunction<Integer, String, SqlType> expressionTypes) {
-  private static final long MILLIS_BETWEEN_CHECKS = 50;
 
   /** Whoever decides how long a function's threads may run. */
   public interface Supervisor {
@@ -80,31 +76,24 @@ public record CallSite(
   <C extends OpenContract, T> T ask(
       Supplier<C> contract, Function<C, T> terms, Supervisor supervisor) {
     supervisor.admit(function);
-    FutureTask<T> task =
-        new FutureTask<>(
+    PlanningThread<T> thread =
+        new PlanningThread<>(
+            function.name(),
             () -> {
               try (FunctionInstance<C> instance = FunctionInstance.create(contract.get())) {
                 return terms.apply(instance.contract());
               }
             });
-    Thread thread = new Thread(task, "asterism-" + function.name() + "-planner");
-    thread.setDaemon(true);
     thread.start();
     try {
-      while (true) {
-        try {
-          return task.get(MILLIS_BETWEEN_CHECKS, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-          supervisor.checkNotCancelled();
-        }
-      }
+      return thread.await(supervisor::checkNotCancelled);
     } catch (ExecutionException e) {
       throw failure(requireNonNull(e.getCause()), "");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new QueryException(SqlState.CANCELLED, "the thread was interrupted");
     } finally {
-      if (task.cancel(true)) {
+      if (thread.cancel()) {
         supervisor.abandon(thread, function);
       }
     }
@@ -127,7 +116,14 @@ public record CallSite(
 
   public CallSite withExpressionTypes(BiFunction<Integer, String, SqlType> types) {
     return new CallSite(
-        function, position, inputs, clauses, defaultCollation, catalog, warnings, types);
+        function,
+        position,
+        inputs,
+        clauses,
+        defaultCollation,
+        catalog,
+        warnings,
+        (input, sql) -> PlanningThread.askEngine(() -> types.apply(input, sql)));
   }
 
   public QueryException error(SqlState state, String problem, int at) {

@@ -65,7 +65,13 @@ public final class SplitReader implements RowFunction, AutoCloseable {
         "%s (source, %s %s)".formatted(source.name(), source.bundle(), source.version());
     // The bundle says whose shared values it gets, and how long they last.
     return new FunctionDefinition(
-        source.name(), List.of(FunctionKind.SOURCE), source.bundle(), source.version(), description, source.loader(), factory);
+        source.name(),
+        List.of(FunctionKind.SOURCE),
+        source.bundle(),
+        source.version(),
+        description,
+        source.loader(),
+        factory);
   }
 
   private static List<String> checked(List<String> splits) {

@@ -5,6 +5,7 @@ import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.contract.ClauseConstants;
+import io.asterism.exec.contract.PlanningThread;
 import io.asterism.exec.contract.WrittenClause;
 import io.asterism.planner.sql.Call;
 import io.asterism.planner.sql.Parameters;
@@ -40,6 +41,10 @@ final class ConstantExpressions implements AutoCloseable {
 
   /** Returns the text of an expression's value, or of each element if that is a list. */
   List<@Nullable String> evaluate(Span span) {
+    return PlanningThread.askEngine(() -> textsOf(span));
+  }
+
+  private List<@Nullable String> textsOf(Span span) {
     if (expander.tokens().in(span).stream().anyMatch(it -> it.kind() == Token.Kind.PARAMETER)) {
       return List.of(Parameters.STAND_IN); // Only the types of parameters are wanted.
     }

@@ -12,6 +12,7 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.contract.InputSchema;
+import io.asterism.exec.contract.PlanningThread;
 import io.asterism.exec.contract.WrittenClause;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.SourcePlan;
@@ -102,7 +103,7 @@ final class SourcePlanner {
   private List<String> findFiles(String pattern) {
     List<String> files;
     try {
-      files = planner.schemas().localFiles(pattern);
+      files = PlanningThread.askEngine(() -> planner.schemas().localFiles(pattern));
     } catch (QueryException e) {
       // Its position is in SQL that the user has not written.
       throw new QueryException(e.state(), e.getMessage(), call.name().position(), e.getCause());
