@@ -20,6 +20,13 @@ final class Failures {
   static AssertionFailedError ofQuery(String heading, String sql, QueryException error) {
     String message =
         heading + ": " + error.getMessage() + "\n" + ErrorExcerpt.of(sql, error.position());
-    return new AssertionFailedError(message.strip(), error);
+    return new AssertionFailedError(message.strip() + adviceOn(error), error);
+  }
+
+  /** The runtime's own advice is for a home, and a test sees none. */
+  private static String adviceOn(QueryException error) {
+    return error.getMessage().contains("act secret set")
+        ? "\nIn a test, set it with harness.secret(name, value)."
+        : "";
   }
 }

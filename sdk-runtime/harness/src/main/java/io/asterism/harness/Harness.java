@@ -7,14 +7,18 @@ import io.asterism.api.MapReduceAggregate;
 import io.asterism.api.RuntimeContract;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.loader.FunctionKind;
 import io.asterism.planner.sql.SqlStatement;
 import io.asterism.planner.sql.Tokens;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -37,9 +41,15 @@ import org.opentest4j.AssertionFailedError;
  * }
  * </code></pre>
  *
- * <p>Each call in a query is also rerun with other vworker counts, batch sizes and row orders, and
- * the test fails if that changes the answer. Each aggregate is checked against the laws that let
- * its rows be split and merged.
+ * <p>A function in one method needs no table:
+ *
+ * <pre>{@code
+ * harness.call("initials('Ada Lovelace')").assertValue("AL");
+ * }</pre>
+ *
+ * <p>Each call or scalar in a query is also rerun with other vworker counts, batch sizes and row
+ * orders, and the test fails if that changes the answer. Each aggregate is checked against the laws
+ * that let its rows be split and merged.
  *
  * <p>In an instance field, a harness has an empty database for each test. In a static field, it has
  * one for the whole class. Without JUnit, close it.
@@ -72,10 +82,11 @@ public final class Harness
    */
   public static Row row(@Nullable Object @Nullable ... values) {
     // Java passes row(null) as a null array.
-    return new Row(
-        values == null
-            ? Collections.singletonList(null)
-            : Arrays.stream(values).<@Nullable Object>map(PlainValues::of).toList());
+    List<@Nullable Object> plain = new ArrayList<>();
+    for (Object value : values == null ? new Object[1] : values) {
+      plain.add(PlainValues.of(value));
+    }
+    return new Row(plain);
   }
 
   /** Repeats the reruns of a failure, as the system property {@code asterism.seed} does. */
@@ -178,16 +189,16 @@ public final class Harness
     return this;
   }
 
-  /** Runs {@code SELECT * FROM} a call. */
+  /** Runs {@code SELECT * FROM} a call that gives rows, or {@code SELECT} a scalar's. */
   public Rows call(String call, @Nullable Object... parameters) {
-    return query(selectFrom(call), parameters);
+    return query(select(call), parameters);
   }
 
   /** Runs one query, with a value for each {@code ?}, and reruns its calls. */
   public Rows query(String query, @Nullable Object... parameters) {
     List<SqlStatement> statements = SqlStatement.split(query);
     if (statements.size() != 1 || statements.get(0).effect() != SqlStatement.Effect.QUERY) {
-      if (Tokens.of(query).isCall(0)) {
+      if (isCall(query)) {
         throw new IllegalArgumentException("this is a call, not a query; run it with call()");
       }
       throw new IllegalArgumentException(
@@ -238,12 +249,28 @@ public final class Harness
     throw new AssertionFailedError(expected + ", but the query gave\n\n" + rows);
   }
 
-  private static String asQuery(String callOrQuery) {
-    return Tokens.of(callOrQuery).isCall(0) ? selectFrom(callOrQuery) : callOrQuery;
+  private String asQuery(String callOrQuery) {
+    return isCall(callOrQuery) ? select(callOrQuery) : callOrQuery;
   }
 
-  private static String selectFrom(String call) {
-    return "SELECT * FROM " + call;
+  private boolean isCall(String sql) {
+    return Tokens.of(sql).isCall(0) || leadingFunction(sql).isPresent();
+  }
+
+  private String select(String call) {
+    boolean isValue =
+        !Tokens.of(call).isCall(0)
+            && leadingFunction(call)
+                .filter(it -> it.isScalar() || it.kinds().contains(FunctionKind.AGGREGATE))
+                .isPresent();
+    return (isValue ? "SELECT " : "SELECT * FROM ") + call;
+  }
+
+  private Optional<FunctionDefinition> leadingFunction(String sql) {
+    Tokens tokens = Tokens.of(sql);
+    try (FunctionCatalog catalog = database().catalog()) {
+      return tokens.get(1).is("(") ? catalog.find(tokens.get(0).value()) : Optional.empty();
+    }
   }
 
   @Override

@@ -297,7 +297,7 @@ final class Laws {
 
   private boolean isApproximate(Law law) {
     return !error.equals(Tolerance.EXACT)
-        && !(law.comparesIdenticalRuns() && Reruns.isDeterministic(plan.use().site().function()));
+        && !(law.comparesIdenticalRuns() && !plan.use().site().function().isNondeterministic());
   }
 
   /** Only floating-point values are compared by distance, and an estimate may be an integer. */

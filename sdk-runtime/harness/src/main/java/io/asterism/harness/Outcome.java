@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What came of running an aggregate in one way: its result, or its error. */
+/** What came of running an aggregate or a scalar in one way: its result, or its error. */
 record Outcome(@Nullable Object value, @Nullable QueryException error) {
   private static final int MOST_CHARACTERS = 500;
 
@@ -25,6 +25,15 @@ record Outcome(@Nullable Object value, @Nullable QueryException error) {
 
   /** Says whether both failed alike, or are equal but for rounding and the order within arrays. */
   boolean matches(Outcome other, SqlType type, Tolerance tolerance) {
+    return equals(other) || sorted(type).matchesInOrder(other.sorted(type), type, tolerance);
+  }
+
+  private Outcome sorted(SqlType type) {
+    return new Outcome(withArraysSorted(value, type), error);
+  }
+
+  /** As {@link #matches}, but the order within arrays counts. */
+  boolean matchesInOrder(Outcome other, SqlType type, Tolerance tolerance) {
     if (error != null || other.error != null) {
       return error != null && other.error != null && error.state() == other.error.state();
     }
@@ -33,8 +42,7 @@ record Outcome(@Nullable Object value, @Nullable QueryException error) {
   }
 
   private static ComparableRow comparable(@Nullable Object value, SqlType type) {
-    return new ComparableRow(
-        Harness.row(withArraysSorted(value, type)), List.of(new ColumnDefinition("result", type)));
+    return new ComparableRow(Harness.row(value), List.of(new ColumnDefinition("result", type)));
   }
 
   private static @Nullable Object withArraysSorted(@Nullable Object value, SqlType type) {
@@ -42,7 +50,10 @@ record Outcome(@Nullable Object value, @Nullable QueryException error) {
       // Floating-point values decide last, so that rounding does not move an element far.
       record Element(String exact, ComparableRow whole) {}
       return elements.stream()
-          .map(element -> comparable(element, type.getElementType()))
+          .map(
+              element ->
+                  comparable(
+                      withArraysSorted(element, type.getElementType()), type.getElementType()))
           .map(element -> new Element(element.exactPart().toString(), element))
           .sorted(
               Comparator.comparing(Element::exact)

@@ -3,6 +3,7 @@ package io.asterism.harness;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
 import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.contract.ScalarSite;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.run.CallInterceptor;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Recorder implements CallInterceptor {
   private final Map<Integer, RecordedCall> calls = new TreeMap<>();
   private final List<RecordedAggregate> aggregates = new CopyOnWriteArrayList<>();
+  private final List<RecordedScalar> scalars = new CopyOnWriteArrayList<>();
   private int places;
 
   @Override
@@ -41,6 +43,17 @@ final class Recorder implements CallInterceptor {
     RecordedAggregate recorded = new RecordedAggregate(aggregate);
     aggregates.add(recorded);
     return recorded;
+  }
+
+  @Override
+  public ScalarObserver observe(ScalarSite use, ScalarSite.Terms terms) {
+    RecordedScalar recorded = new RecordedScalar(use, terms);
+    scalars.add(recorded);
+    return recorded;
+  }
+
+  List<RecordedScalar> scalars() {
+    return scalars;
   }
 
   List<RecordedAggregate> aggregates() {

@@ -9,6 +9,7 @@ import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.plan.TaskInput;
+import io.asterism.loader.FunctionKind;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -23,6 +24,10 @@ record Recording(BoundTask task, List<List<Batch>> inputs, List<Batch> output) {
 
   FunctionDefinition function() {
     return task.site().function();
+  }
+
+  boolean is(FunctionKind kind) {
+    return function().kinds().contains(kind);
   }
 
   boolean isDrainable() {

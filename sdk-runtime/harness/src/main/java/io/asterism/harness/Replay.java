@@ -8,18 +8,19 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Spool;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.contract.CallState;
+import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.FunctionDriver;
 import io.asterism.exec.rows.Signal;
 import io.asterism.harness.RecordedInput.Range;
+import io.asterism.loader.FunctionKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -34,6 +35,9 @@ final class Replay {
 
   /** For each key, in order, the rows of each input that has it. */
   private final List<Map<RecordedInput, Range>> cogroups;
+
+  /** Whether the function has been seen to use {@code shareInCall}. */
+  private boolean sharesValues;
 
   Replay(Recording call, boolean shufflesTies) {
     this.call = call;
@@ -58,6 +62,10 @@ final class Replay {
     return inputs.stream().mapToInt(RecordedInput::mostUnordered).max().orElse(0);
   }
 
+  boolean sharesValues() {
+    return sharesValues;
+  }
+
   private List<RecordedInput> partitioned() {
     return inputs.stream().filter(input -> !input.isDimension()).toList();
   }
@@ -77,6 +85,9 @@ final class Replay {
     if (call.isKeyed()) {
       shares.addAll(cogroups);
       variation.keys().apply(shares, random);
+    } else if (call.is(FunctionKind.ITERATIVE)) {
+      // One loop has all the rows, even if there are none. A Division cuts up its passes.
+      shares.add(Map.of(partitioned().get(0), partitioned().get(0).all()));
     } else {
       RecordedInput input = partitioned().get(0);
       for (int from = 0, size = input.all().to(); from < size; ) {
@@ -99,7 +110,9 @@ final class Replay {
     private final BatchLimits limits;
     private final Signal signal = new Signal();
     private final AtomicLong rowsOut = new AtomicLong();
-    private final List<FutureTask<List<Batch>>> tasks = new ArrayList<>();
+    private final BoundTask task;
+    private final CallState state = new CallState();
+    private final CallState.Hold hold = state.hold();
 
     Run(
         Variation variation,
@@ -108,6 +121,8 @@ final class Replay {
       this.variation = variation;
       this.arrangements = arrangements;
       this.shares = shares;
+      Division division = variation.division();
+      task = division == null ? call.task() : DividedIteration.of(call.task(), division);
       vworkers = Math.min(variation.vworkers(), Math.max(1, shares.size()));
       turns = new DeterministicScheduler(vworkers, variation.takesTurns());
       BatchLimits usual = Database.SETTINGS.batchLimits();
@@ -126,29 +141,9 @@ final class Replay {
           dimensions.put(i, Spool.of(read(input, input.all()), limits));
         }
       }
-      for (int i = 0; i < vworkers; i++) {
-        int vworker = i;
-        tasks.add(new FutureTask<>(() -> work(vworker)));
-        Thread thread = new Thread(tasks.get(i), "asterism-rerun-vworker-" + (i + 1));
-        thread.setDaemon(true);
-        thread.start();
-      }
-      List<Batch> output = new ArrayList<>();
-      Throwable failure = null;
-      for (FutureTask<List<Batch>> task : tasks) {
-        try {
-          output.addAll(task.get());
-        } catch (ExecutionException e) {
-          failure = failure == null ? e.getCause() : failure;
-        } catch (InterruptedException e) {
-          Thread.currentThread().interrupt();
-          throw new IllegalStateException("the test was interrupted", e);
-        }
-      }
-      if (failure != null) {
-        throw call.task().site().failure(failure, "");
-      }
-      return output;
+      List<List<Batch>> outputs = RerunThreads.run(vworkers, this::work, task.site());
+      sharesValues |= !state.isEmpty();
+      return outputs.stream().flatMap(List::stream).toList();
     }
 
     private List<Batch> work(int vworker) {
@@ -165,8 +160,10 @@ final class Replay {
           };
       turns.await(vworker);
       CallStatistics statistics = new CallStatistics(inputs.size(), false);
-      try (FunctionDriver driver =
-          new FunctionDriver(call.task(), dimensions, limits, signal, statistics, sink)) {
+      CallState seen = variation.apart() ? new CallState() : state;
+      try (CallState.Hold held = seen.hold();
+          FunctionDriver driver =
+              new FunctionDriver(task, dimensions, seen, limits, signal, statistics, sink)) {
         if (variation.warmed()) {
           process(driver, vworker);
           output.clear();
@@ -201,8 +198,14 @@ final class Replay {
     @Override
     public void close() {
       signal.stop();
-      tasks.forEach(task -> task.cancel(true));
       dimensions.values().forEach(Spool::close);
+      // Closing a shared value changes the thread's loader, and this thread is the test's.
+      ClassLoader loader = Thread.currentThread().getContextClassLoader();
+      try {
+        hold.close();
+      } finally {
+        Thread.currentThread().setContextClassLoader(loader);
+      }
     }
   }
 }

@@ -3,15 +3,15 @@ package io.asterism.harness;
 import static io.asterism.harness.Failures.SEED_PROPERTY;
 
 import io.asterism.api.ColumnDefinition;
-import io.asterism.api.Nondeterministic;
 import io.asterism.data.Batch;
 import io.asterism.error.QueryException;
 import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.exec.aggregate.Aggregator;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
-import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.plan.AggregationPlan;
 import io.asterism.exec.plan.Operator;
+import io.asterism.exec.plan.TaskInput;
 import io.asterism.exec.run.Binder;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.AssertionFailedError;
 
@@ -33,9 +34,11 @@ import org.opentest4j.AssertionFailedError;
  */
 final class Reruns {
   static final String RANDOM =
-      "It differs even between identical runs, so it keeps state in a static field, or is random. If it is random on purpose, mark its class @Nondeterministic.";
+      "It differs even between identical runs, so it keeps state in a static field, or is random. If it is random on purpose, mark it @Nondeterministic.";
   private static final String PARTIAL =
       "Each vworker drains on its own, so the query must combine the rows that they emit.";
+
+  private static final String SHARED = " Or else it changes a value that it shares in the call.";
 
   private final Database database;
   private final String query;
@@ -75,7 +78,13 @@ final class Reruns {
     Rows rows = database.run(query, parameters, recorder);
     recorder.tooLarge().forEach(Reruns::warnNotRerun);
     try (FunctionCatalog catalog = database.catalog()) {
-      // Aggregates come first: a call is judged by the query around it, which may use them.
+      // Scalars and aggregates come first: a call is judged by the query around it, which may use
+      // them.
+      for (RecordedScalar scalar : recorder.scalars()) {
+        if (!scalar.use().site().function().isNondeterministic()) {
+          new ScalarReruns(scalar, catalog, seed).check();
+        }
+      }
       for (RecordedAggregate aggregate : recorder.aggregates()) {
         if (aggregate.isTooLarge()) {
           warnNotRerun(aggregate.function());
@@ -88,12 +97,14 @@ final class Reruns {
           .recordings()
           .forEach(
               (place, call) -> {
-                if (call.task().plan().operator() instanceof Operator.Stage stage) {
-                  CallSite site = call.task().site();
-                  Binder binder =
-                      new Binder(site.catalog(), site.defaultCollation(), warning -> {}, 0);
-                  checkLaws(binder.aggregation(stage.aggregation()), call.inputs().get(0), catalog);
-                } else if (isDeterministic(call.function())) {
+                Operator operator = call.task().plan().operator();
+                if (operator instanceof Operator.Stage stage) {
+                  checkLaws(
+                      bind(stage.aggregation(), call, catalog), call.inputs().get(0), catalog);
+                } else if (operator instanceof Operator.PerKeyCall perKey
+                    && perKey.aggregate() != null) {
+                  checkLawsByKey(bind(perKey.aggregate(), call, catalog), call, catalog);
+                } else if (!call.function().isNondeterministic()) {
                   calls.put(place, call.withCatalog(catalog));
                 }
               });
@@ -107,8 +118,26 @@ final class Reruns {
         .log(Level.WARNING, "{0} was not rerun: its call has too many rows to keep.", function);
   }
 
-  static boolean isDeterministic(FunctionDefinition function) {
-    return !function.type().isAnnotationPresent(Nondeterministic.class);
+  private static Aggregation bind(AggregationPlan plan, Recording call, FunctionCatalog catalog) {
+    return new Binder(catalog, call.task().site().defaultCollation(), warning -> {}, 0)
+        .aggregation(plan);
+  }
+
+  /** Under exec_by, a batch has the columns that are scanned, and then a column for each key. */
+  private void checkLawsByKey(Aggregation perKey, Recording call, FunctionCatalog catalog) {
+    TaskInput input = call.task().plan().inputs().get(0);
+    Aggregation.Aggregate planned = perKey.aggregates().get(0);
+    List<Integer> arguments = planned.arguments().stream().map(input.scanned()::indexOf).toList();
+    int keys = input.keys().size();
+    List<Integer> grouping =
+        IntStream.range(0, keys).mapToObj(key -> input.scanned().size() + key).toList();
+    checkLaws(
+        new Samples(
+            new Aggregation.Aggregate(planned.use(), planned.terms(), arguments, -1),
+            call.inputs().get(0),
+            grouping,
+            (rows, row) -> " of one key"),
+        catalog);
   }
 
   private void checkLaws(Aggregation stage, List<Batch> input, FunctionCatalog catalog) {
@@ -124,7 +153,7 @@ final class Reruns {
   private void checkLaws(Samples samples, FunctionCatalog catalog) {
     FunctionDefinition function = samples.aggregate().use().site().function();
     Tolerance error = approximate.getOrDefault(function.type(), Tolerance.EXACT);
-    if (isDeterministic(function) || !error.equals(Tolerance.EXACT)) {
+    if (!function.isNondeterministic() || !error.equals(Tolerance.EXACT)) {
       Laws.check(samples.aggregate().withCatalog(catalog), samples, seed, error);
     }
   }
@@ -142,6 +171,9 @@ final class Reruns {
     List<List<Row>> harmless = new ArrayList<>(List.of(first));
     Random random = new Random(seed);
     for (Variation variation : Variation.of(call, replay.mostUnordered(), random)) {
+      if (variation.apart() && !replay.sharesValues()) {
+        continue;
+      }
       long shuffleSeed = random.nextLong();
       try {
         List<Batch> output = replay.run(variation, shuffleSeed);
@@ -156,12 +188,10 @@ final class Reruns {
           continue;
         }
         boolean repeats = same.test(call.table(replay.run(variation, shuffleSeed)).rows());
+        String own =
+            variation.suspect() + (replay.sharesValues() && !variation.apart() ? SHARED : "");
         String suspect =
-            !repeats
-                ? RANDOM
-                : call.isDrainable()
-                    ? PARTIAL + " If it does: " + variation.suspect()
-                    : variation.suspect();
+            !repeats ? RANDOM : call.isDrainable() ? PARTIAL + " If it does: " + own : own;
         String diff =
             new RowDiff(columns, first, rows, tolerance)
                 .describe("only in the first run", "only in the rerun");

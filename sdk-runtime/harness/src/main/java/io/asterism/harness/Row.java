@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of one row. {@link Harness#row} makes one. */
 public record Row(List<@Nullable Object> values) {
-  public Row {
-    values =
+  // Not a compact constructor, whose parameter would lose its annotation in the class file.
+  public Row(List<@Nullable Object> values) {
+    this.values =
         Collections.<@Nullable Object>unmodifiableList(new ArrayList<@Nullable Object>(values));
   }
 

@@ -8,7 +8,6 @@ import io.asterism.exec.contract.ColumnNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.AssertionFailedError;
 
@@ -122,6 +121,11 @@ public final class Rows {
     return assertRowsInOrder(rowsOf(expected));
   }
 
+  /** Asserts that there is one row with just this value, as a scalar gives. Null is NULL. */
+  public Rows assertValue(@Nullable Object expected) {
+    return assertRows(Harness.row(expected));
+  }
+
   public Rows assertEmpty() {
     return assertRows(List.of());
   }
@@ -151,11 +155,11 @@ public final class Rows {
     }
     List<Row> rows = new ArrayList<>();
     for (List<TextTable.Cell> cells : expected.rows()) {
-      rows.add(
-          new Row(
-              IntStream.range(0, cells.size())
-                  .<@Nullable Object>mapToObj(i -> value(cells.get(i), columns().get(i).type()))
-                  .toList()));
+      List<@Nullable Object> values = new ArrayList<>();
+      for (int i = 0; i < cells.size(); i++) {
+        values.add(value(cells.get(i), columns().get(i).type()));
+      }
+      rows.add(new Row(values));
     }
     return rows;
   }

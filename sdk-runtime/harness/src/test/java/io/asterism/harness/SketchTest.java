@@ -176,6 +176,14 @@ class SketchTest {
   }
 
   @Test
+  void theLawsAndTheToleranceAlsoHoldUnderExecBy() {
+    String call = "exec_by(ON visits PARTITION BY site Function('%s') Arguments(visitor))";
+    harness.query("SELECT count(hll) FROM " + call.formatted("hll")).assertValue(4);
+    assertThatThrownBy(() -> harness.call(call.formatted("forgetful")))
+        .hasMessageContainingAll("any split of the rows", "the rows of one key");
+  }
+
+  @Test
   void aPercentageIsNotTakenForAFraction() {
     assertThatThrownBy(() -> harness.withTolerance(Hll.class, 5))
         .hasMessageContaining("0.05 for 5%");
