@@ -17,6 +17,8 @@
 
   <properties>
     <archetype.version>3.4.1</archetype.version>
+    <!-- This build's own tests are on JUnit 5, so the harness is tested with both. -->
+    <starter.junit.version>6.1.3</starter.junit.version>
     <!-- TutorialIT tests the archetype, without touching the real local repository. -->
     <archetype.test.skip>true</archetype.test.skip>
     <it.repository>${project.build.directory}/it-repository</it.repository>
@@ -110,6 +112,11 @@
             <configuration>
               <localRepositoryPath>${it.repository}</localRepositoryPath>
               <scope>test</scope>
+              <!-- Fetched here, so that the tutorial's builds need no network. -->
+              <extraArtifacts>
+                <extraArtifact>org.junit.jupiter:junit-jupiter:${starter.junit.version}</extraArtifact>
+                <extraArtifact>org.junit.platform:junit-platform-launcher:${starter.junit.version}</extraArtifact>
+              </extraArtifacts>
               <skipInstallation>${skipTests}</skipInstallation>
             </configuration>
           </execution>

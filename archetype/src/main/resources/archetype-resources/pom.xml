@@ -15,12 +15,31 @@
     <argLine>--enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>@starter.junit.version@</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <!-- Dependencies of scope compile or runtime are installed with your functions. -->
   <dependencies>
     <dependency>
       <groupId>io.asterism</groupId>
       <artifactId>asterism-api</artifactId>
       <version>${asterism.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- For Nullable, which lets a method's parameter take NULL. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -32,7 +51,6 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>@junit.version@</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -76,7 +77,7 @@ class TutorialIT {
     assertThat(project.resolve("README.md")).content().startsWith("# my-functions\n");
     String commands = blocksOf(project.resolve("README.md")).get(0).group(2);
     String query = commands.substring(commands.indexOf('"') + 1, commands.lastIndexOf('"'));
-    assertThat(newcomer.follow("sql", query + ";")).contains("| ann\n", "| bob\n");
+    assertThat(newcomer.follow("sql", query + ";")).contains(" AL\n");
   }
 
   @Test
@@ -85,6 +86,40 @@ class TutorialIT {
     assertThat(runExample("running_total")).containsPattern("north \\| +2 \\| +5 \\| +15\n");
     assertThat(runExample("balance")).containsPattern("ann +\\| +650\n");
     assertThat(runExample("weighted_mean")).contains(" 12.5\n");
+    assertThat(runExample("full_name")).contains(" Ada Lovelace\n");
+    assertThat(runExample("words")).containsPattern("be +\\| +2\n");
+    assertThat(runExample("weekends")).contains("2026-01-03 | 2026-01-04\n");
+    assertThat(runExample("clipped_mean")).contains(" 5.0\n");
+    // This one has no HelpInfo, so its example is made up from its signature.
+    assertThat(runExample("points")).containsPattern(" 1\n\\(1 row\\)");
+  }
+
+  @Test
+  void theHintAfterAnInstallRuns() throws IOException {
+    Matcher hint = Pattern.compile("Try it in act:\n\\[INFO] +(.*)").matcher(builds);
+    assertThat(hint.find()).isTrue();
+    assertThat(newcomer.follow("sql", hint.group(1) + ";")).contains(" AL\n");
+  }
+
+  @Test
+  void theProjectsTestsRanOnJunit6() throws IOException {
+    String report = "tutorial/my-functions/target/surefire-reports/TEST-com.example.TextTest.xml";
+    assertThat(Files.readString(home.resolve(report)))
+        .contains("junit-jupiter-api-6.", "junit-platform-commons-6.")
+        .doesNotContain("junit-jupiter-api-5.");
+  }
+
+  @Test
+  void theManualsTestOfAMethodIsTheProjects() throws IOException {
+    String shown =
+        blocksOf(Newcomer.CHECKOUT.resolve("docs/testing.md")).stream()
+            .filter(block -> block.group(1).equals("java"))
+            .findFirst()
+            .orElseThrow()
+            .group(2);
+    assertThat(home.resolve("tutorial/my-functions/src/test/java/com/example/TextTest.java"))
+        .content()
+        .containsIgnoringWhitespaces(shown);
   }
 
   private static String runExample(String name) throws Exception {

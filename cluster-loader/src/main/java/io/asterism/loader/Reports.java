@@ -61,13 +61,14 @@ public final class Reports {
     return lines;
   }
 
-  /** Only a query that runs is offered. Without an example, a call's clauses cannot be known. */
+  /** Offers the shortest query that runs. Without an example, a call's clauses cannot be known. */
   private static List<String> nextStep(List<InstalledFunction> functions) {
     InstalledFunction best =
         Collections.min(
             functions,
             Comparator.comparing((InstalledFunction function) -> function.example().isBlank())
-                .thenComparing(function -> function.shortDescription().isBlank()));
+                .thenComparing(function -> function.shortDescription().isBlank())
+                .thenComparing(function -> function.example().length()));
     String step = best.example().isBlank() ? "\\dF+ " + best.name() : best.example().strip();
     return Stream.concat(
             Stream.of(best.example().isBlank() ? "Read about it in act:" : "Try it in act:"),

@@ -122,7 +122,7 @@ abstract class BuildMojo extends ActMojo {
           && bundleByModule.size() == session().getProjects().size()
           && bundleByModule.values().stream().allMatch(NO_BUNDLE::equals)) {
         throw new MojoFailureException(
-            "No module has a function. Add a public class that implements RowFunction or another kind of function from io.asterism.api.");
+            "No module has a function. Mark a public method of a public class @SqlFunction, or implement RowFunction or another kind of function from io.asterism.api.");
       }
     }
   }

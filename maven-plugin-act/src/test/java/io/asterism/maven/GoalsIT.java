@@ -86,7 +86,7 @@ class GoalsIT {
         GREET,
         function("", "Greet", "\"hi\"").replace("public String", "static int n; public String"));
     assertThat(project.succeeds("act:install", "act:list"))
-        .contains("SELECT * FROM greet(ON my_table)", ", 1 earlier")
+        .contains("\\dF+ greet", ", 1 earlier")
         .containsOnlyOnce("[WARNING] com.acme.Greet.n is a mutable static field");
     assertThat(answer(home, "greet")).isEqualTo("hi");
 
@@ -141,9 +141,30 @@ class GoalsIT {
         function("", "Greet", "\"\"")
             .replace("public class", "class")
             .replace("{}\n", "{ System.exit(1); }\n"));
-    assertThat(project.fails("act:package"))
+    project.write(
+        "src/main/java/com/acme/Text.java",
+        """
+        package com.acme;
+        import io.asterism.api.SqlFunction;
+        public class Text {
+          @SqlFunction static int hidden(int x) { return x; }
+          @SqlFunction public static void silent(String text) {}
+          @SqlFunction public static char letter(String text) { return 'a'; }
+          @SqlFunction public static String upper(String text) { return text; }
+          @SqlFunction public static String greet(String name) { return name; }
+        }
+        """);
+    assertThat(project.fails("act:install"))
         .contains(
-            "Bundle tools has 2 problems", "Greet is not public. Fix:", "Greet calls System.exit");
+            "Bundle tools has 7 problems",
+            "Greet is not public. Fix:",
+            "Greet calls System.exit",
+            "Text.hidden is not public. Fix: declare it public",
+            "Text.silent, void is no value; return one",
+            "Text.letter, char has no SQL type: use String",
+            "Fix: rename it, as with @FunctionName(\"my_upper\")",
+            "com.acme.Greet and com.acme.Text.greet both answer to greet");
+    assertThat(home).doesNotExist();
     assertThat(project.path(BUNDLE)).doesNotExist();
   }
 
