@@ -1,6 +1,7 @@
 package io.asterism.harness;
 
 import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import io.asterism.planner.sql.ErrorExcerpt;
 import org.opentest4j.AssertionFailedError;
 
@@ -25,6 +26,10 @@ final class Failures {
 
   /** The runtime's own advice is for a home, and a test sees none. */
   private static String adviceOn(QueryException error) {
+    if (error.state() == SqlState.UNDEFINED_FUNCTION
+        || error.getMessage().contains("Function with name")) {
+      return "\nIn a test, name a function's class in new Harness(...). A method also needs @SqlFunction.";
+    }
     return error.getMessage().contains("act secret set")
         ? "\nIn a test, set it with harness.secret(name, value)."
         : "";

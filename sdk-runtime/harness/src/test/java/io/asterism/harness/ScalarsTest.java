@@ -233,6 +233,14 @@ class ScalarsTest {
   }
 
   @Test
+  void anUnknownFunctionSaysWhatATestMayHaveForgotten() {
+    assertThatThrownBy(() -> harness.call("unmarked('a')"))
+        .hasMessageContainingAll("unmarked", "new Harness(...)", "@SqlFunction");
+    assertThatThrownBy(() -> harness.query("SELECT unmarked('a')"))
+        .hasMessageContaining("@SqlFunction");
+  }
+
+  @Test
   void aRowThatFailsUnderTryIsNoFinding() {
     harness
         .query("SELECT try(initial(name)) FROM (VALUES ('ann'), ('')) t(name)")
