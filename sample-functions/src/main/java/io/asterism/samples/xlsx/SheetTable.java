@@ -56,7 +56,7 @@ final class SheetTable {
 
   static SheetTable survey(Path file, String version, SheetChoice choice, Runnable checkIn)
       throws IOException {
-    WorkbookArchive.checkSize(file, checkIn);
+    WorkbookArchive.check(file, checkIn);
     SheetTable table = new SheetTable(file, version, choice, false, checkIn);
     // The placeholders have counted for the columns' types, so those are found again.
     return table.hasOnlyPlaceholders && WorkbookArchive.asksToBeCalculated(file)

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Scanner;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
@@ -50,23 +52,39 @@ final class WorkbookArchive {
     }
   }
 
-  /** The sizes that an archive declares may be false, so the bytes are counted. */
-  static void checkSize(Path file, Runnable checkIn) throws IOException {
+  /** Refuses a file that is damaged, or would fill the heap or take too long. */
+  static void check(Path file, Runnable checkIn) throws IOException {
     long left = ALWAYS_ALLOWED_BYTES + MOST_GROWTH * Files.size(file);
-    byte[] buffer = new byte[1 << 16];
     try (ZipFile zip = open(file)) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-        try (InputStream bytes = zip.getInputStream(entry)) {
-          for (int count = 0; count >= 0; count = bytes.read(buffer)) {
-            checkIn.run();
-            left -= count;
-            if (left < 0 || (count == 0 && entry.getSize() > left)) {
-              throw new IOException(
-                  "it unpacks to over %d times its size, as a zip bomb does"
-                      .formatted(MOST_GROWTH));
-            }
-          }
+        left -= entry.getSize();
+        if (left < 0) {
+          throw new IOException(
+              "it unpacks to over %d times its size, as a zip bomb does".formatted(MOST_GROWTH));
+        } else if (entry.getName().endsWith("sharedStrings.xml")
+            && entry.getSize() > Runtime.getRuntime().maxMemory() / 4) {
+          throw new IOException(
+              "its %d MB of distinct texts need over a quarter of the Java heap; raise --memory"
+                  .formatted(entry.getSize() >> 20));
         }
+        verify(zip, entry, checkIn);
+      }
+    }
+  }
+
+  /** The library tests neither the size nor the checksum that an entry declares. */
+  private static void verify(ZipFile zip, ZipArchiveEntry entry, Runnable checkIn)
+      throws IOException {
+    byte[] buffer = new byte[1 << 16];
+    try (CheckedInputStream bytes =
+        new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
+      long size = 0;
+      for (int count = 0; count >= 0 && size <= entry.getSize(); count = bytes.read(buffer)) {
+        checkIn.run();
+        size += count;
+      }
+      if (size != entry.getSize() || bytes.getChecksum().getValue() != entry.getCrc()) {
+        throw new IOException("it is damaged: " + entry.getName() + " does not match its checksum");
       }
     }
   }
@@ -82,6 +100,10 @@ final class WorkbookArchive {
     } else if (!ReadableWorkbook.isOOXMLZipHeader(start)) {
       throw new IOException("it is not an .xlsx workbook");
     }
-    return ZipFile.builder().setPath(file).get();
+    try {
+      return ZipFile.builder().setPath(file).get();
+    } catch (IOException e) {
+      throw new IOException("it is damaged or incomplete (" + e.getMessage() + ")", e);
+    }
   }
 }

@@ -10,6 +10,7 @@ import io.asterism.harness.Row;
 import io.asterism.harness.Rows;
 import io.asterism.samples.xlsx.Workbooks.Formatted;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -285,6 +286,15 @@ class ReadXlsxTest {
     harness.assertUsageError(query(text, ""), "text.xlsx: it is not an .xlsx workbook");
     harness.assertUsageError(query(zip("plain.xlsx", 1), ""), "plain.xlsx: it is damaged");
     harness.assertUsageError(query(zip("bomb.xlsx", 24), ""), "as a zip bomb does");
+  }
+
+  @Test
+  void damageIsNotReadAsData() throws IOException {
+    Path file = book("damaged.xlsx", cells("a"), cells("b"));
+    // The first entry in the archive's directory has its checksum at this offset.
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("PK\1\2") + 16]++;
+    harness.assertUsageError(query(Files.write(file, bytes), ""), "does not match its checksum");
   }
 
   private Path zip(String name, int megabytes) throws IOException {

@@ -185,7 +185,8 @@ public record CallSite(
     String own = function.type().getPackageName();
     for (StackTraceElement frame : thrown.getStackTrace()) {
       String name = frame.getClassName();
-      if (name.substring(0, Math.max(0, name.lastIndexOf('.'))).equals(own)) {
+      if (frame.getFileName() != null
+          && name.substring(0, Math.max(0, name.lastIndexOf('.'))).equals(own)) {
         return " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")";
       }
     }
