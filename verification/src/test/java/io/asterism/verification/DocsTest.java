@@ -66,7 +66,8 @@ class DocsTest {
         "docs/functions.md",
         "docs/iteration.md",
         "docs/shared-state.md",
-        "docs/sources.md"
+        "docs/sources.md",
+        "docs/types.md"
       })
   void examplesGiveTheRowsShown(String page) throws Exception {
     int queries = 0;
