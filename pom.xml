@@ -138,6 +138,11 @@
         <artifactId>slf4j-nop</artifactId>
         <version>${slf4j.version}</version>
       </dependency>
+      <dependency>
+        <groupId>com.googlecode.libphonenumber</groupId>
+        <artifactId>libphonenumber</artifactId>
+        <version>9.0.43</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

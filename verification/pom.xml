@@ -68,6 +68,11 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.googlecode.libphonenumber</groupId>
+      <artifactId>libphonenumber</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

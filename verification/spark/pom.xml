@@ -116,6 +116,11 @@
       <artifactId>postgresql</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.googlecode.libphonenumber</groupId>
+      <artifactId>libphonenumber</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

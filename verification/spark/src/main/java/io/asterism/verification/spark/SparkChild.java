@@ -1,5 +1,10 @@
 package io.asterism.verification.spark;
 
+import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.functions.col;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.api.java.UDF1;
+import io.asterism.verification.benchmark.functions.Expressions;
 import io.asterism.spark.AsterismSpark;
 import io.asterism.verification.benchmark.child.Answer;
 import io.asterism.verification.benchmark.child.Trial;
@@ -77,7 +82,7 @@ public final class SparkChild implements Trial.Engine {
         .matcher(query)
         .results()
         .forEach(name -> open(name.group(1) + ".parquet").createOrReplaceTempView(name.group(1)));
-    return AsterismSpark.on(spark, Path.of("home")).register(Balance.class)::sql;
+    return AsterismSpark.on(spark, Path.of("home")).register(Balance.class).register(Expressions.class)::sql;
   }
 
   private Dataset<Row> plan(List<String> job) {
@@ -92,12 +97,18 @@ public final class SparkChild implements Trial.Engine {
       case "cogroup" -> Balances.of(open("bills.parquet"), open("payments.parquet"));
       case "words" -> Words.of(open("lines.parquet"));
       case "harmonic-mean" -> HarmonicMean.byKey(open(job.get(1)));
-      case "models" -> Models.of(open("points.parquet"));
+      case "mail-hosts" -> mailHosts(open("mails.parquet"));
+case "models" -> Models.of(open("points.parquet"));
       default -> throw new IllegalArgumentException("there is no job " + job.get(0));
     };
   }
 
-  /** The only CSV files hold clicks, and Spark is told so. */
+  private static Dataset<Row> mailHosts(Dataset<Row> mails) {
+UDF1<String, String> host = Expressions::mailHost;
+return mails.select(col("id"), udf(host, DataTypes.StringType).apply(col("address")).as("host"));
+}
+
+/** The only CSV files hold clicks, and Spark is told so. */
   private Dataset<Row> open(String file) {
     return opened.computeIfAbsent(
         file,

@@ -1,5 +1,6 @@
 package io.asterism.verification.benchmark.workloads;
 
+import io.asterism.verification.benchmark.functions.Expressions;
 import static io.asterism.verification.benchmark.JdbcProgram.asterism;
 import static io.asterism.verification.benchmark.JdbcProgram.duckDb;
 import static io.asterism.verification.benchmark.Table.random;
@@ -28,7 +29,8 @@ record Words(long rows) implements Workload {
 
   private static final String CALL =
       "SELECT * FROM tokenize(ON 'lines.parquet' TextColumn('line') Accumulate('id'))";
-  private static final String PLAIN =
+  private static final String LATERAL = "SELECT id, token FROM 'lines.parquet', words_of(line) AS words(token)";
+private static final String PLAIN =
       "SELECT id, unnest(string_split(line, ' ')) AS token FROM 'lines.parquet'";
 
   @Override
@@ -52,7 +54,8 @@ record Words(long rows) implements Workload {
         Contender.of("Asterism", asterism(CALL), CHECK),
         Contender.of("Spark", SparkProgram.of("words"), CHECK).with(timesFaster(2)),
         Contender.onSpark(CALL, CHECK, 1),
-        Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK).with(timesFaster(0.9)));
+        Contender.of("Asterism, one method", asterism(LATERAL).calling(Expressions.class), CHECK),
+Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK).with(timesFaster(0.9)));
   }
 
   Table lines() {

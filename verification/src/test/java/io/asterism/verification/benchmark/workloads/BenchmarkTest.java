@@ -52,7 +52,7 @@ final class BenchmarkTest {
         .contains("| scaling | Asterism, 1 vworker |", "Machine: ", ", DuckDB ")
         .doesNotContain("reference");
     assertThat(Files.readAllLines(folder.resolve("results.csv")))
-        .hasSize(9)
+        .hasSize(10)
         .anyMatch(line -> line.startsWith("\"words\",\"Asterism\","));
   }
 
