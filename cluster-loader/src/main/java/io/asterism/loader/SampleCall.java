@@ -3,7 +3,10 @@ package io.asterism.loader;
 import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.SqlType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes a query that calls a method with a made-up value for each parameter. */
 final class SampleCall {
@@ -22,9 +25,15 @@ final class SampleCall {
 
   private static String literal(TypedMethod.Value parameter) {
     // An enum's constants could be listed only by running its code.
-    return parameter.javaType() instanceof Class<?> type && type.isEnum()
-        ? "NULL"
-        : literal(parameter.sqlType());
+    return holdsEnum(parameter.javaType()) ? "NULL" : literal(parameter.sqlType());
+  }
+
+  private static boolean holdsEnum(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return Stream.of(generic.getActualTypeArguments()).anyMatch(SampleCall::holdsEnum);
+    }
+    return type instanceof Class<?> plain
+        && (plain.isEnum() || (plain.isArray() && holdsEnum(plain.getComponentType())));
   }
 
   private static String literal(SqlType type) {
@@ -36,8 +45,8 @@ final class SampleCall {
       case TIME -> "TIME '12:30:00'";
       case TIMESTAMP, TIMESTAMPTZ -> "TIMESTAMP '2026-01-31 12:30:00'";
       case INTERVAL -> "INTERVAL 3 DAY";
-      case BYTEA -> "'bytes'";
-      case UUID -> "'00000000-0000-0000-0000-000000000003'";
+      case BYTEA -> "'bytes'::BLOB";
+      case UUID -> "UUID '00000000-0000-0000-0000-000000000003'";
       case ARRAY ->
           List.of(SqlType.Kind.STRUCT, SqlType.Kind.ARRAY).contains(type.getElementType().getKind())
               ? "NULL"

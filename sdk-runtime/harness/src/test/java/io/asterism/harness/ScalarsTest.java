@@ -4,6 +4,7 @@ import static io.asterism.harness.Harness.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.asterism.api.Interval;
 import io.asterism.api.Nondeterministic;
 import io.asterism.api.RowEmitter;
 import io.asterism.api.RowView;
@@ -12,9 +13,19 @@ import io.asterism.api.ScalarFunction;
 import io.asterism.api.SqlFunction;
 import io.asterism.api.SqlType;
 import io.asterism.api.TypeGroup;
+import io.asterism.exec.method.Methods;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,6 +33,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -39,7 +51,13 @@ import org.opentest4j.AssertionFailedError;
 class ScalarsTest {
   @RegisterExtension
   static final Harness harness =
-      new Harness(Correct.class, Cached.class, Flawed.class, LastElement.class, Previous.class)
+      new Harness(
+              Correct.class,
+              Typed.class,
+              Cached.class,
+              Flawed.class,
+              LastElement.class,
+              Previous.class)
           .withSeed(42);
 
   public static final class Correct {
@@ -191,6 +209,60 @@ class ScalarsTest {
     }
   }
 
+  /** Has a parameter of each type, for the examples that an install makes up. */
+  public static final class Typed {
+    public enum Size {
+      SMALL
+    }
+
+    @SqlFunction
+    public static int numbers(
+        boolean a, byte b, short c, int d, long e, float f, double g, BigInteger h, BigDecimal i) {
+      return 1;
+    }
+
+    @SqlFunction
+    public static int times(
+        LocalDate a,
+        LocalTime b,
+        LocalDateTime c,
+        Instant d,
+        ZonedDateTime e,
+        Duration f,
+        Period g,
+        Interval h) {
+      return 1;
+    }
+
+    @SqlFunction
+    public static int others(
+        String a,
+        byte[] b,
+        UUID c,
+        float[] d,
+        List<LocalDate> e,
+        List<UUID> f,
+        List<byte[]> g,
+        String... h) {
+      return 1;
+    }
+
+    @SqlFunction
+    public static int nested(
+        @Nullable Size a,
+        Correct.@Nullable Token b,
+        @Nullable Map<String, Long> c,
+        @Nullable List<List<Size>> d,
+        @Nullable List<Size> e) {
+      return 1;
+    }
+
+    @SqlFunction
+    public static IntStream ones(long a, Instant b, List<String> c) {
+      return IntStream.of(1);
+    }
+  }
+
   @BeforeAll
   static void createPeople() {
     harness.table("people", "name varchar", row("ann lee"), row("bob"), row((Object) null));
@@ -220,6 +292,13 @@ class ScalarsTest {
     harness
         .query("SELECT t.* FROM people, any_order(name) t")
         .assertRows(row("ann", 0), row("lee", 1), row("bob", 0));
+  }
+
+  @Test
+  void theExampleThatIsMadeUpForAMethodRuns() {
+    assertThat(Methods.of(Typed.class))
+        .hasSize(5)
+        .allSatisfy(each -> harness.query(each.function().example()).assertValue(1));
   }
 
   @Test
