@@ -21,13 +21,6 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
-      <!-- The project that is tested chooses the version, JUnit 5 or 6. -->
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.opentest4j</groupId>
-      <artifactId>opentest4j</artifactId>
-      <version>1.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.datasketches</groupId>

@@ -34,7 +34,15 @@ public final class FunctionNames {
 
   private FunctionNames() {}
 
-  /** Throws if SQL would not reach a function that a program registers, because of its name. */
+  /** Throws if SQL could not spell a lambda's name, or has a function of that name itself. */
+  public static void requireCallable(String name, FunctionKind kind, String label)
+      throws StoreException {
+    Findings findings = new Findings();
+    check(name, List.of(kind), label, findings);
+    findings.throwIfErrorsIn(label);
+  }
+
+  /** Throws if SQL would not reach a class that a program registers, because of its name. */
   public static void requireFree(String name, List<FunctionKind> kinds, String label)
       throws StoreException {
     Findings findings = new Findings();
@@ -46,7 +54,7 @@ public final class FunctionNames {
     if (!SQL_NAME.matcher(name).matches()) {
       findings.error(
           "%s has the name '%s', which SQL cannot call".formatted(label, name),
-          "give @FunctionName a letter followed by letters, digits and underscores");
+          "name it with a letter followed by letters, digits and underscores");
     }
     checkFree(name, kinds, label, findings);
   }

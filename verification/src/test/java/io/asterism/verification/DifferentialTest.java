@@ -19,9 +19,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Generated calls and aggregates give the rows and types of plain SQL. Each type is a key, an order
- * and a value, in a small table and in one that is shuffled. Other queries come with {@code
- * -Ddifferential.seed=N}.
+ * Generated calls, aggregates and scalars give the rows and types of plain SQL. Each type is a key,
+ * an order and a value, in a small table and in one that is shuffled. Other queries come with
+ * {@code -Ddifferential.seed=N}.
  */
 class DifferentialTest {
   private static final long SEED = Long.getLong("differential.seed", 20270108);
@@ -37,6 +37,11 @@ class DifferentialTest {
         // A table has three types in a row, so these have them all.
         IntStream.iterate(0, type -> type < types, type -> type + 3)
             .mapToObj(type -> table(type, SHUFFLED_ROWS)));
+  }
+
+  /** Scalars do not shuffle, so a table of a few vectors is as good as a large one. */
+  static Stream<Arguments> smallTables() {
+    return IntStream.range(0, RandomTables.VALUES.size()).mapToObj(type -> table(type, 2500));
   }
 
   private static Arguments table(int type, int rows) {
@@ -58,6 +63,12 @@ class DifferentialTest {
   @MethodSource("tables")
   void aggregates(int rows, List<String> types, long seed) {
     compare(rows, types, seed, RandomQueries::withAggregate);
+  }
+
+  @ParameterizedTest(name = "{0} rows of {1}")
+  @MethodSource("smallTables")
+  void scalars(int rows, List<String> types, long seed) {
+    compare(rows, types, seed, RandomQueries::withScalar);
   }
 
   private static void compare(

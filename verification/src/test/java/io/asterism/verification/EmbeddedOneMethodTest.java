@@ -33,7 +33,9 @@ class EmbeddedOneMethodTest extends OneMethodCases {
     try (FunctionStore store = new FunctionStore(home);
         Client client = connect(home)) {
       store.install(new TestJar().compile(source).writeTo(home.resolve("leaky.jar")));
-      assertThat(client.value("SELECT kept(p).numbers FROM range(1), pairs(plus_one(range)) p, pairs(5) q"))
+      assertThat(
+              client.value(
+                  "SELECT kept(p).numbers FROM range(1), pairs(plus_one(range)) p, pairs(5) q"))
           .isEqualTo("[1]");
       store.remove("leaky");
       client.run("SELECT 1");

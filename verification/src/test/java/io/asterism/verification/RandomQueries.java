@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * Seeded queries with calls and installed aggregates, each with a twin in plain SQL.
+ * Seeded queries with calls, installed aggregates and scalars, each with a twin in plain SQL.
  *
  * <p>They read the tables t and u of {@link RandomTables}, whose columns k0 to k2 have any types.
  * None gives the key of a group, because keys that are equal can be spelled differently.
@@ -121,6 +121,20 @@ final class RandomQueries {
                 "(SELECT i.*, others + row_number() %s AS x FROM INPUT_ i JOIN %s USING (id))"
                     .formatted(over, cogroups)));
     return input.into(call, "INPUT_");
+  }
+
+  /** Returns a query that passes values through a scalar. */
+  Twins withScalar() {
+    String query =
+        pick(
+            "SELECT id, AS_IS(k0), AS_IS(k1), AS_IS(k2) FROM t c",
+            "SELECT id, AS_IS(AS_IS(k0)), AS_IS(k2) FROM t c WHERE " + filter(),
+            "SELECT id, AS_IS([k0, NULL]), AS_IS({'a': k1, 'b': k2}) FROM t",
+            "SELECT id, CASE WHEN o > 1 THEN CAST(AS_IS(k1) AS VARCHAR) END FROM t",
+            "SELECT t.id, AS_IS(u.k2) FROM t JOIN u ON AS_IS(t.o) = u.id",
+            "SELECT min(id), count(*) FROM t GROUP BY AS_IS(k0)",
+            "SELECT id, rank() OVER (ORDER BY AS_IS(k1)) FROM t");
+    return new Twins("as_is", "").into(query, "AS_IS");
   }
 
   /** Returns a query with an installed aggregate beside a built-in one. */

@@ -250,7 +250,9 @@ class ScalarLifecycleTest {
   @Test
   void explainNamesEachFunctionWithItsVersion() {
     try (Client client = new Client()) {
-      assertThat(client.run("EXPLAIN ANALYZE SELECT shout(t.text) FROM range(5), tokens('a ' || range) t"))
+      assertThat(
+              client.run(
+                  "EXPLAIN ANALYZE SELECT shout(t.text) FROM range(5), tokens('a ' || range) t"))
           .contains(
               "tokens | function: tokens (table, built-in unversioned)\nrows in: 5\n",
               "shout | function: shout (scalar, built-in unversioned)\nrows in: 10\n");

@@ -24,7 +24,8 @@ class ScalarsTest extends DriverTestBase {
     Map<Long, String> names = new ConcurrentHashMap<>(Map.of(1L, "one"));
     asterism().register("name_of", Long.class, String.class, names::get);
     statement.execute("INSERT INTO t VALUES (1), (2)");
-    try (PreparedStatement named = connection.prepareStatement("SELECT name_of(n) FROM t ORDER BY n")) {
+    try (PreparedStatement named =
+        connection.prepareStatement("SELECT name_of(n) FROM t ORDER BY n")) {
       assertThat(texts(named.executeQuery())).containsExactly("one", null);
       names.put(2L, "two");
       assertThat(texts(named.executeQuery())).containsExactly("one", "two");
@@ -34,20 +35,29 @@ class ScalarsTest extends DriverTestBase {
 
   @Test
   void aLambdaBelongsToItsConnectionAndCanBeReplaced() throws SQLException {
-    asterism().register("later", LocalDate.class, Integer.class, LocalDate.class, (day, n) -> day.plusDays(n));
+    asterism()
+        .register(
+            "later", LocalDate.class, Integer.class, LocalDate.class, (day, n) -> day.plusDays(n));
     assertThat(query("SELECT later('2024-02-28', 2)")).containsExactly("2024-03-01");
     asterism().register("later", Integer.class, Integer.class, n -> n + 1);
     assertThat(query("SELECT later(2)")).containsExactly("3");
     try (Connection other = DriverManager.getConnection(url)) {
-      assertFails("no scalar named later is installed", () -> other.createStatement().executeQuery("SELECT later(2)"));
+      assertFails(
+          "no scalar named later is installed",
+          () -> other.createStatement().executeQuery("SELECT later(2)"));
     }
   }
 
   @Test
   void aLambdaThatCannotWorkIsRefusedAndOneThatThrowsIsNamed() throws SQLException {
-    assertFails("function or keyword of SQL", () -> asterism().register("upper", String.class, String.class, s -> s));
-    assertFails("SQL cannot call", () -> asterism().register("a b", String.class, String.class, s -> s));
-    assertFails("has no SQL type", () -> asterism().register("opaque", Object.class, String.class, Object::toString));
+    assertFails(
+        "function or keyword of SQL",
+        () -> asterism().register("upper", String.class, String.class, s -> s));
+    assertFails(
+        "SQL cannot call", () -> asterism().register("a b", String.class, String.class, s -> s));
+    assertFails(
+        "has no SQL type",
+        () -> asterism().register("opaque", Object.class, String.class, Object::toString));
     asterism().register("number_in", String.class, Integer.class, Integer::valueOf);
     assertThat((Throwable) failure(() -> query("SELECT number_in('x')")))
         .hasMessageContaining("number_in")
@@ -56,7 +66,8 @@ class ScalarsTest extends DriverTestBase {
 
   @Test
   void parametersTakeTheTypesOfAMethodsSignature() throws SQLException {
-    try (PreparedStatement prepared = connection.prepareStatement("SELECT shout(?, ?), affine(?, 2, 1)")) {
+    try (PreparedStatement prepared =
+        connection.prepareStatement("SELECT shout(?, ?), affine(?, 2, 1)")) {
       assertThat(prepared.getMetaData().getColumnType(2)).isEqualTo(Types.DOUBLE);
       for (int times = 1; times <= 2; times++) {
         prepared.setString(1, "a");
@@ -73,7 +84,8 @@ class ScalarsTest extends DriverTestBase {
 
   @Test
   void aTableMethodTakesAParameterAndStillStreams() throws SQLException {
-    try (PreparedStatement prepared = connection.prepareStatement("FROM counting_from(?) LIMIT 2")) {
+    try (PreparedStatement prepared =
+        connection.prepareStatement("FROM counting_from(?) LIMIT 2")) {
       assertThat(prepared.getMetaData().getColumnName(1)).isEqualTo("counting_from");
       prepared.setLong(1, 5);
       assertThat(texts(prepared.executeQuery())).containsExactly("5", "6");
@@ -82,7 +94,8 @@ class ScalarsTest extends DriverTestBase {
 
   @Test
   void aBatchCallsAScalarForEachRow() throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (quotient(?, 2))")) {
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO t VALUES (quotient(?, 2))")) {
       for (long n : new long[] {2, 4, 6}) {
         insert.setLong(1, n);
         insert.addBatch();

@@ -20,7 +20,7 @@ public final class Callbacks {
   private static final int INVALID_INPUT = 2001;
 
   /** An error code that SQL's TRY does not catch. */
-  private static final int IO_FAILURE = 1001;
+  private static final int IO_FAILURE = 1004;
 
   private static final Pointer ADDRESS_ZERO = new Pointer(0);
 

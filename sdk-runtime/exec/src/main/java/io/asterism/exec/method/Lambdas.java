@@ -44,7 +44,7 @@ public final class Lambdas {
             "a lambda",
             "");
     try {
-      FunctionNames.requireFree(name, List.of(KIND), declared.label());
+      FunctionNames.requireCallable(name, KIND, declared.label());
       TypedMethod typed =
           new TypedMethod(
               declared,

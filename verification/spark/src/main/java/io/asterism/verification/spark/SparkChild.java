@@ -1,14 +1,13 @@
 package io.asterism.verification.spark;
 
-import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.col;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.api.java.UDF1;
-import io.asterism.verification.benchmark.functions.Expressions;
+import static org.apache.spark.sql.functions.udf;
+
 import io.asterism.spark.AsterismSpark;
 import io.asterism.verification.benchmark.child.Answer;
 import io.asterism.verification.benchmark.child.Trial;
 import io.asterism.verification.benchmark.functions.Balance;
+import io.asterism.verification.benchmark.functions.Expressions;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +20,8 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs a trial on Spark. After the trial come a hand-written job's name and arguments, if any. */
@@ -82,7 +83,10 @@ public final class SparkChild implements Trial.Engine {
         .matcher(query)
         .results()
         .forEach(name -> open(name.group(1) + ".parquet").createOrReplaceTempView(name.group(1)));
-    return AsterismSpark.on(spark, Path.of("home")).register(Balance.class).register(Expressions.class)::sql;
+    return AsterismSpark.on(spark, Path.of("home"))
+            .register(Balance.class)
+            .register(Expressions.class)
+        ::sql;
   }
 
   private Dataset<Row> plan(List<String> job) {
@@ -98,17 +102,18 @@ public final class SparkChild implements Trial.Engine {
       case "words" -> Words.of(open("lines.parquet"));
       case "harmonic-mean" -> HarmonicMean.byKey(open(job.get(1)));
       case "mail-hosts" -> mailHosts(open("mails.parquet"));
-case "models" -> Models.of(open("points.parquet"));
+      case "models" -> Models.of(open("points.parquet"));
       default -> throw new IllegalArgumentException("there is no job " + job.get(0));
     };
   }
 
   private static Dataset<Row> mailHosts(Dataset<Row> mails) {
-UDF1<String, String> host = Expressions::mailHost;
-return mails.select(col("id"), udf(host, DataTypes.StringType).apply(col("address")).as("host"));
-}
+    UDF1<String, String> host = Expressions::mailHost;
+    return mails.select(
+        col("id"), udf(host, DataTypes.StringType).apply(col("address")).as("host"));
+  }
 
-/** The only CSV files hold clicks, and Spark is told so. */
+  /** The only CSV files hold clicks, and Spark is told so. */
   private Dataset<Row> open(String file) {
     return opened.computeIfAbsent(
         file,

@@ -1,6 +1,5 @@
 package io.asterism.verification.benchmark.workloads;
 
-import io.asterism.verification.benchmark.functions.Expressions;
 import static io.asterism.verification.benchmark.JdbcProgram.asterism;
 import static io.asterism.verification.benchmark.JdbcProgram.duckDb;
 import static io.asterism.verification.benchmark.Table.random;
@@ -11,6 +10,7 @@ import io.asterism.verification.benchmark.Contender;
 import io.asterism.verification.benchmark.SparkProgram;
 import io.asterism.verification.benchmark.Table;
 import io.asterism.verification.benchmark.Workload;
+import io.asterism.verification.benchmark.functions.Expressions;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,8 +29,9 @@ record Words(long rows) implements Workload {
 
   private static final String CALL =
       "SELECT * FROM tokenize(ON 'lines.parquet' TextColumn('line') Accumulate('id'))";
-  private static final String LATERAL = "SELECT id, token FROM 'lines.parquet', words_of(line) AS words(token)";
-private static final String PLAIN =
+  private static final String LATERAL =
+      "SELECT id, token FROM 'lines.parquet', words_of(line) AS words(token)";
+  private static final String PLAIN =
       "SELECT id, unnest(string_split(line, ' ')) AS token FROM 'lines.parquet'";
 
   @Override
@@ -55,7 +56,7 @@ private static final String PLAIN =
         Contender.of("Spark", SparkProgram.of("words"), CHECK).with(timesFaster(2)),
         Contender.onSpark(CALL, CHECK, 1),
         Contender.of("Asterism, one method", asterism(LATERAL).calling(Expressions.class), CHECK),
-Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK).with(timesFaster(0.9)));
+        Contender.of("DuckDB SQL", duckDb(PLAIN), CHECK).with(timesFaster(0.9)));
   }
 
   Table lines() {
