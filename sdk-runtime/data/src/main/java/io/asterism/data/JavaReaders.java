@@ -65,7 +65,11 @@ public final class JavaReaders {
       return bind("read", of(javaType, column), raw);
     }
     require(JavaMapping.reads(raw, column), raw);
-    return Handles.find(MethodHandles.lookup(), raw.getName() + "At");
+    boolean storedAsItIs =
+        raw == double.class
+            ? Numbers.isFloating(column.getKind())
+            : raw == long.class && Layout.of(column) == Layout.LONG;
+    return Handles.find(MethodHandles.lookup(), raw.getName() + (storedAsItIs ? "AsStored" : "At"));
   }
 
   /** As {@link #handle}, but NULL is read as null, or refused for a primitive. */
@@ -242,6 +246,14 @@ public final class JavaReaders {
           "is NULL; use %s instead of %s"
               .formatted(methodType(primitive).wrap().returnType().getSimpleName(), primitive));
     }
+  }
+
+  static long longAsStored(Column column, int row) {
+    return column.longs()[row];
+  }
+
+  static double doubleAsStored(Column column, int row) {
+    return Double.longBitsToDouble(column.longs()[row]);
   }
 
   static boolean booleanAt(Column column, int row) {

@@ -55,8 +55,23 @@ final class Invocation {
         exact.asType(exact.type().changeReturnType(append.type().parameterType(1)));
     loop =
         RowLoop.compile(
-            MethodHandles.collectArguments(append, 1, typed),
+            typed.type().returnType().isPrimitive()
+                ? stored(typed)
+                : MethodHandles.collectArguments(append, 1, typed),
             !signature.method().declared().plainArithmetic());
+  }
+
+  /**
+   * Makes a handle return its primitive as a column stores it, which for a float is a double's
+   * bits.
+   */
+  private static MethodHandle stored(MethodHandle call) {
+    Class<?> result = call.type().returnType();
+    return result == double.class || result == float.class
+        ? MethodHandles.filterReturnValue(
+            call.asType(call.type().changeReturnType(double.class)),
+            find(Double.class, "doubleToRawLongBits"))
+        : MethodHandles.explicitCastArguments(call, call.type().changeReturnType(long.class));
   }
 
   TableRows rows() {

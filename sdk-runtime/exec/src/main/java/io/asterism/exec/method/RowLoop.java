@@ -34,7 +34,8 @@ interface RowLoop {
       throws Throwable;
 
   /**
-   * Makes the loop for a handle that takes the results, the target, the arguments and a row.
+   * Makes the loop for a handle. That takes the results, the target, the arguments and a row, and
+   * appends a result; or it takes the last three, and returns a primitive as a column stores it.
    *
    * @param checksIn false if all the rows are sure to be done at once
    */

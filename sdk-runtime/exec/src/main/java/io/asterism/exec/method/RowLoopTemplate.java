@@ -11,6 +11,8 @@ final class RowLoopTemplate implements RowLoop {
   private static final MethodHandle ROW = constant(0, MethodHandle.class);
   private static final boolean CHECKS_IN = constant(1, Boolean.class);
 
+  private static final boolean GIVES_LONGS = ROW.type().returnType() == long.class;
+
   private static <T> T constant(int index, Class<T> type) {
     try {
       return MethodHandles.classDataAt(
@@ -30,15 +32,30 @@ final class RowLoopTemplate implements RowLoop {
       Column results,
       Runnable checkIn)
       throws Throwable {
-    for (int row = from; row < to; row++) {
-      if (CHECKS_IN) {
-        checkIn.run();
+    results.reserve(to - from);
+    // Appending each primitive would store the column's size for every row, which takes longer than
+    // arithmetic does.
+    long[] longs = results.longs();
+    int shift = results.size() - from;
+    int row = from;
+    try {
+      for (; row < to; row++) {
+        if (CHECKS_IN) {
+          checkIn.run();
+        }
+        boolean isNull = strict.length > 0 && MethodInstance.hasNull(strict, row);
+        if (GIVES_LONGS && isNull) {
+          results.setNull(shift + row);
+        } else if (GIVES_LONGS) {
+          longs[shift + row] = (long) ROW.invokeExact(target, arguments, row);
+        } else if (isNull) {
+          results.appendNull();
+        } else {
+          ROW.invokeExact(results, target, arguments, row);
+        }
       }
-      if (strict.length > 0 && MethodInstance.hasNull(strict, row)) {
-        results.appendNull();
-      } else {
-        ROW.invokeExact(results, target, arguments, row);
-      }
+    } finally {
+      results.advance(GIVES_LONGS ? row - from : 0);
     }
   }
 }
