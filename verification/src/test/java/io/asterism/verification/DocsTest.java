@@ -65,6 +65,7 @@ class DocsTest {
         "docs/exec-by.md",
         "docs/functions.md",
         "docs/iteration.md",
+        "docs/methods.md",
         "docs/shared-state.md",
         "docs/sources.md",
         "docs/types.md"

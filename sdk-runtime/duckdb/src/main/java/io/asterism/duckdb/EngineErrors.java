@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 final class EngineErrors {
   /** The engine suggests names in scope, which include those that the runtime made up. */
   private static final Pattern OWN_CANDIDATE =
-      Pattern.compile(", \"asterism_\\w+\"|(?<=bindings: )(\"asterism_\\w+\"(, )?)+");
+      Pattern.compile(
+          ", \"asterism_\\w+\"|(?<=bindings: )(\"asterism_\\w+\"(, )?)+|\nDid you mean \"asterism[_.][\\w.]+\"\\?");
 
   private EngineErrors() {}
 
