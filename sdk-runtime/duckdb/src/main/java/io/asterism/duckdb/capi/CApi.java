@@ -211,6 +211,8 @@ final class CApi {
 
   static native int vector_set_value(long vector, long row, long value, long failure);
 
+  static native int vector_get_size(long vector, long size, long failure);
+
   static native int vector_set_size(long vector, long size, long failure);
 
   static native int vector_get_data_mutable(long vector, long data, long failure);

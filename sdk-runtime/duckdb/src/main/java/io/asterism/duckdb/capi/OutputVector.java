@@ -2,41 +2,75 @@ package io.asterism.duckdb.capi;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 
-/** One column of a chunk that a table function fills. It is valid only within the callback. */
+/** Room for some rows at the end of a vector. It is valid only within the callback. */
 public final class OutputVector {
   // The engine compares short strings as whole words, so their unused bytes must be zero.
   private static final long[] PREFIX_MASKS = masks(-Integer.BYTES);
   private static final long[] REST_MASKS = masks(Integer.BYTES);
 
   private final long handle;
+  private final long earlierRows;
   private final int rows;
 
-  /** Gives a vector its size, which makes room for that many rows. */
   OutputVector(long handle, int rows) {
+    this(handle, 0, rows);
+  }
+
+  /** Gives a vector its size, which makes room for the new rows and keeps the earlier ones. */
+  OutputVector(long handle, long earlierRows, int rows) {
     this.handle = handle;
+    this.earlierRows = earlierRows;
     this.rows = rows;
-    Frame.run(failure -> CApi.vector_set_size(handle, rows, failure));
+    Frame.run(failure -> CApi.vector_set_size(handle, earlierRows + rows, failure));
+  }
+
+  /** Returns the place in the vector of the first new row. */
+  public long firstRow() {
+    return earlierRows;
   }
 
   /** Returns the memory for values of this size. */
   public ByteBuffer data(int bytesPerRow) {
     return NativeMemory.view(
-        Frame.get((result, failure) -> CApi.vector_get_data_mutable(handle, result, failure)),
+        Frame.get((result, failure) -> CApi.vector_get_data_mutable(handle, result, failure))
+            + earlierRows * bytesPerRow,
         (long) rows * bytesPerRow);
   }
 
-  /** Returns a bit for each row, which is to be cleared if the row is NULL. */
-  public ByteBuffer validity() {
-    return NativeMemory.view(
+  /** Makes those of the new rows NULL that pass a test. */
+  public void setNulls(IntPredicate isNull) {
+    long mask =
         Frame.get(
-            (result, failure) -> CApi.vector_flat_get_validity_mutable(handle, result, failure)),
-        Vector.validityBytes(rows));
+            (result, failure) -> CApi.vector_flat_get_validity_mutable(handle, result, failure));
+    int skipped = (int) (earlierRows % Long.SIZE);
+    ByteBuffer validity =
+        NativeMemory.view(
+            mask + earlierRows / Long.SIZE * Long.BYTES, Vector.validityBytes(skipped + rows));
+    for (int start = -skipped; start < rows; start += Long.SIZE) {
+      // The first word may have bits of earlier rows.
+      long word = start < 0 ? validity.getLong(0) : -1;
+      for (int row = Math.max(0, start); row < Math.min(rows, start + Long.SIZE); row++) {
+        word &= isNull.test(row) ? ~(1L << (row - start)) : -1;
+      }
+      validity.putLong(word);
+    }
   }
 
-  /** Returns a list's elements or a struct's field, with room for so many values. */
-  public OutputVector child(int index, int size) {
-    return new OutputVector(Vector.childOf(handle, index), size);
+  /** Returns the same rows of a struct's field. */
+  public OutputVector field(int index) {
+    return new OutputVector(Vector.childOf(handle, index), earlierRows, rows);
+  }
+
+  /** Returns room for the elements of the new lists, after those of the earlier ones. */
+  public OutputVector elements(int count) {
+    long child = Vector.childOf(handle, 0);
+    long earlier =
+        earlierRows == 0
+            ? 0
+            : Frame.get((result, failure) -> CApi.vector_get_size(child, result, failure));
+    return new OutputVector(child, earlier, count);
   }
 
   /** Writes the strings that start at {@code offsets[first]}, one for each row. */

@@ -1,8 +1,5 @@
 package io.asterism.duckdb.capi;
 
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-
 /**
  * The vector to which a function appends its results, which may hold earlier ones. It is valid only
  * within the callback.
@@ -16,22 +13,11 @@ public final class ResultVector {
     this.size = size;
   }
 
-  /**
-   * Appends rows that a writer puts into a vector of this one's type. Writers start at a vector's
-   * first row, so later rows go through a scratch vector, which an idle connection makes.
-   */
-  public void append(
-      int rows, String type, Supplier<DuckConnection> connection, Consumer<OutputVector> writer) {
-    if (size == 0) {
-      writer.accept(new OutputVector(handle, rows));
-      size = rows;
-      return;
-    }
-    try (ScratchVectors scratch = new ScratchVectors()) {
-      long vector = scratch.create(connection.get().factory(), type);
-      writer.accept(new OutputVector(vector, rows));
-      append(Vector.flattened(vector), rows);
-    }
+  /** Returns room for more rows, which the caller must fill. */
+  public OutputVector extend(int rows) {
+    OutputVector room = new OutputVector(handle, size, rows);
+    size += rows;
+    return room;
   }
 
   /** Appends the first rows of a vector of the same type, one value at a time. */

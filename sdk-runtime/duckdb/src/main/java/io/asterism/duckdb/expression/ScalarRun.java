@@ -150,23 +150,31 @@ final class ScalarRun implements AutoCloseable {
       for (Column column : lane.arguments) {
         column.truncate(0);
       }
-      lane.results.truncate(0);
       to = lane.transfer.read(from, rows, lane.arguments);
       Batch batch = new Batch(known.completing(lane.arguments), 0, to - from);
       constants.learn(batch);
-      if (lane.own != null) {
-        lane.own.evaluate(batch, lane.results);
-      } else {
-        vworkers.evaluate(batch, lane.results);
+      for (int done = 0; done < batch.size(); done += lane.results.size()) {
+        evaluateSome(lane, batch.slice(done, batch.size()));
+        lane.transfer.write(
+            new Batch(new Column[] {lane.results}, 0, lane.results.size()), results);
       }
-      if (observer != null) {
-        observer.evaluated(batch, lane.results);
-      }
-      lane.transfer.write(new Batch(new Column[] {lane.results}, 0, to - from), results);
     }
     statistics.addRowsIn(0, rows);
     statistics.addRowsOut(rows);
     statistics.addWork(0, System.nanoTime() - start);
+  }
+
+  /** Leaves the results of the first rows in a lane: of all of them, unless they are large. */
+  private void evaluateSome(Lane lane, Batch rows) {
+    lane.results.truncate(0);
+    if (lane.own != null) {
+      lane.own.evaluate(rows, lane.results);
+    } else {
+      vworkers.evaluate(rows, lane.results);
+    }
+    if (observer != null) {
+      observer.evaluated(rows.slice(rows.from(), rows.from() + lane.results.size()), lane.results);
+    }
   }
 
   private void breakDown(Throwable thrown) {

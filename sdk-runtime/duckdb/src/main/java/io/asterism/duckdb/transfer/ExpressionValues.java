@@ -130,11 +130,8 @@ public final class ExpressionValues implements AutoCloseable {
   /** Appends a batch of results, whose one column has the result's type. */
   public void write(Batch results, ResultVector vector) {
     if (DuckTypes.written(result).getName().equals(result.getName())) {
-      vector.append(
-          results.size(),
-          result.getName(),
-          this::connection,
-          rows -> VectorWriter.write(results.column(0), results.from(), results.to(), rows));
+      VectorWriter.write(
+          results.column(0), results.from(), results.to(), vector.extend(results.size()));
       return;
     }
     String restored = TransferSql.restored(RowFeed.columnName(0), result);

@@ -23,12 +23,12 @@ final class VectorWriter {
       case LIST -> writeLists(column, from, to, vector);
       case STRUCT -> {
         for (int i = 0; i < column.childCount(); i++) {
-          write(column.child(i), from, to, vector.child(i, rows));
+          write(column.child(i), from, to, vector.field(i));
         }
       }
     }
     if (column.mayHaveNulls()) {
-      writeNulls(column, from, rows, vector.validity());
+      vector.setNulls(row -> column.isNull(from + row));
     }
   }
 
@@ -59,21 +59,12 @@ final class VectorWriter {
 
   private static void writeLists(Column column, int from, int to, OutputVector vector) {
     int[] offsets = column.offsets();
+    OutputVector elements = vector.elements(offsets[to] - offsets[from]);
+    long shift = elements.firstRow() - offsets[from];
     ByteBuffer entries = vector.data(Vector.LIST_BYTES);
     for (int row = from; row < to; row++) {
-      entries.putLong(offsets[row] - offsets[from]).putLong(offsets[row + 1] - offsets[row]);
+      entries.putLong(offsets[row] + shift).putLong(offsets[row + 1] - offsets[row]);
     }
-    write(
-        column.child(0), offsets[from], offsets[to], vector.child(0, offsets[to] - offsets[from]));
-  }
-
-  private static void writeNulls(Column column, int from, int rows, ByteBuffer validity) {
-    for (int start = 0; start < rows; start += Long.SIZE) {
-      long word = -1;
-      for (int row = start; row < Math.min(rows, start + Long.SIZE); row++) {
-        word &= column.isNull(from + row) ? ~(1L << row) : -1;
-      }
-      validity.putLong(word);
-    }
+    write(column.child(0), offsets[from], offsets[to], elements);
   }
 }

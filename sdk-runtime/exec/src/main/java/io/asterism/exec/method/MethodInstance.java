@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's means to call a method. Its methods throw whatever the author's method does. */
 public final class MethodInstance implements AutoCloseable {
+  private static final long ENOUGH_RESULT_BYTES = 8 << 20;
+
   private final Invocation invocation;
   private final @Nullable Object target;
   private final @Nullable AutoCloseable owned;
@@ -17,7 +19,15 @@ public final class MethodInstance implements AutoCloseable {
     this.owned = owned;
   }
 
-  /** Appends the result of each row, and runs {@code checkIn} between them. */
+  /**
+   * Says whether a scalar's results should go to the engine before it is called for more rows.
+   * Small arguments can have large results, and those of a whole vector could fill the heap.
+   */
+  public static boolean areEnough(Column results) {
+    return results.byteSize(0, results.size()) >= ENOUGH_RESULT_BYTES;
+  }
+
+  /** Appends each row's result until they {@link #areEnough}, and runs {@code checkIn} between. */
   public void evaluate(Batch arguments, Column results, Runnable checkIn) throws Throwable {
     Column[] columns = columnsOf(arguments);
     invocation.loop.run(

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 interface RowLoop {
   /**
-   * Appends the result of each row.
+   * Appends the result of each row, until they {@link MethodInstance#areEnough}.
    *
    * @param strict the columns whose NULLs make the result NULL without a call
    * @param checkIn runs before each row, and throws if the statement has ended

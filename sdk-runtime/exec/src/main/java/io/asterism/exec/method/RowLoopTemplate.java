@@ -39,7 +39,7 @@ final class RowLoopTemplate implements RowLoop {
     int shift = results.size() - from;
     int row = from;
     try {
-      for (; row < to; row++) {
+      for (; row < to && (GIVES_LONGS || !MethodInstance.areEnough(results)); row++) {
         if (CHECKS_IN) {
           checkIn.run();
         }

@@ -68,7 +68,10 @@ public final class Evaluator implements AutoCloseable {
     }
   }
 
-  /** Fills an empty column with the result of each row. */
+  /**
+   * Fills an empty column with the results of the first rows: at least one, and all unless the
+   * results are large.
+   */
   public void evaluate(Batch arguments, Column results) {
     try (ContextLoader restored = new ContextLoader()) {
       instance.enter();
@@ -103,7 +106,7 @@ public final class Evaluator implements AutoCloseable {
     window.show(arguments);
     int row = arguments.from();
     try {
-      for (; row < arguments.to(); row++) {
+      for (; row < arguments.to() && !MethodInstance.areEnough(results); row++) {
         checkIn.run();
         out.beginPart(1);
         function.evaluate(window.at(row), out);
