@@ -7,22 +7,31 @@ import io.asterism.api.FunctionContract;
 import io.asterism.api.FunctionName;
 import io.asterism.api.Nondeterministic;
 import io.asterism.api.SqlFunction;
+import io.asterism.data.BatchSource;
 import io.asterism.duckdb.capi.Callbacks;
 import io.asterism.duckdb.testing.Client;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.contract.ScalarSite;
+import io.asterism.exec.plan.BoundTask;
+import io.asterism.exec.run.CallInterceptor;
 import io.asterism.exec.run.Execution;
+import io.asterism.exec.run.RunningCall;
 import io.asterism.exec.run.VworkerPool;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -108,6 +117,45 @@ class ScalarLifecycleTest {
     }
   }
 
+  /** Scalars whose results for one vector take far more room than their arguments. */
+  public static final class Large {
+    private static final AtomicLong CALLS = new AtomicLong();
+
+    public record Part(@Nullable Long number, List<@Nullable String> texts) {}
+
+    @SqlFunction
+    public static @Nullable List<Part> parts(long n) {
+      CALLS.incrementAndGet();
+      String text = n + "x".repeat(12_000);
+      return n % 7 == 0
+          ? null
+          : List.of(
+              new Part(n % 3 == 0 ? null : n, Arrays.asList(n % 5 == 0 ? null : "a", text)),
+              new Part(-n, List.of()));
+    }
+
+    @SqlFunction(concurrency = 8)
+    public static @Nullable List<Part> partsAtOnce(long n) {
+      return parts(n);
+    }
+  }
+
+  /** Notes how many rows a scalar evaluates at a time. */
+  private static final class Pieces implements CallInterceptor {
+    final List<Integer> rows = new CopyOnWriteArrayList<>();
+
+    @Override
+    public RunningCall intercept(
+        BoundTask task, List<BatchSource> inputs, Function<List<BatchSource>, RunningCall> run) {
+      return run.apply(inputs);
+    }
+
+    @Override
+    public ScalarObserver observe(ScalarSite use, ScalarSite.Terms terms) {
+      return (arguments, results) -> rows.add(arguments.size());
+    }
+  }
+
   @BeforeEach
   void forgetEarlierTests() {
     OPEN.clear();
@@ -140,6 +188,30 @@ class ScalarLifecycleTest {
       assertThat(THREADS).hasSizeBetween(1, vworkers).noneMatch(Thread::isAlive);
       assertThat(Callbacks.objectsHeld()).isLessThanOrEqualTo(held);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parts", "parts_at_once"})
+  void largeResultsReachTheEngineInPiecesAndEachRowIsCalledOnce(String function) {
+    String sql =
+        """
+        SELECT count(*) FROM range(2500) r(n) WHERE %s(n) IS NOT DISTINCT FROM if(n %% 7 = 0, NULL, [
+          {number: if(n %% 3 = 0, NULL, n), texts: [if(n %% 5 = 0, NULL, 'a'), n || repeat('x', 12000)]},
+          {number: -n, texts: []}])"""
+            .formatted(function);
+    Pieces pieces = new Pieces();
+    Execution execution = new Execution(pieces);
+    FunctionDefinition.allOf(Large.class, "test").forEach(execution::define);
+    Large.CALLS.set(0);
+    try (Client client = new Client()) {
+      assertThat(Client.read(client.start(sql, execution))).containsExactly("2500");
+    }
+    assertThat(Large.CALLS).hasValue(2500);
+    // With a concurrency, quick vworkers may have started every row before the results are large.
+    if (function.equals("parts")) {
+      assertThat(pieces.rows).allMatch(rows -> rows < 1000);
+    }
+    assertThat(pieces.rows.stream().mapToInt(rows -> rows).sum()).isEqualTo(2500);
   }
 
   @Test
@@ -231,6 +303,17 @@ class ScalarLifecycleTest {
       assertThat(client.value("SELECT m(n), (SELECT max(text) FROM words) FROM v"))
           .isEqualTo("2024-02-12 | b");
       assertThat(client.run("FROM fixed")).containsExactly("x", "y");
+    }
+  }
+
+  @Test
+  void aViewOverARemovedFunctionNamesIt(@TempDir Path home) {
+    try (Client client = new Client("home", home, "database", "stored")) {
+      run(client, "CREATE VIEW v AS FROM range(1, 2), watched_rows(range)", Watched.class);
+    }
+    try (Client client = new Client("home", home, "database", "stored")) {
+      assertThatThrownBy(() -> client.run("FROM v"))
+          .hasMessage("no function named watchedrows is installed");
     }
   }
 

@@ -83,6 +83,15 @@ class ScalarsTest extends DriverTestBase {
   }
 
   @Test
+  void aParameterAfterADotIsNotTakenForTheFirstArgument() throws SQLException {
+    try (PreparedStatement prepared = connection.prepareStatement("SELECT ('a').shout(?)")) {
+      assertThat(prepared.getMetaData().getColumnType(1)).isEqualTo(Types.VARCHAR);
+      prepared.setInt(1, 2);
+      assertThat(texts(prepared.executeQuery())).containsExactly("a!!");
+    }
+  }
+
+  @Test
   void aTableMethodTakesAParameterAndStillStreams() throws SQLException {
     try (PreparedStatement prepared =
         connection.prepareStatement("FROM counting_from(?) LIMIT 2")) {

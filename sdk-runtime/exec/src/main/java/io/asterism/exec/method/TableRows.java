@@ -48,7 +48,7 @@ final class TableRows {
       throw new IllegalStateException("the thread was interrupted");
     } else if (bytes > MOST_LIST_BYTES) {
       throw new IllegalUsageException(
-          "its rows for one input row take more than %d MB. Only a call whose arguments are all literals can give more"
+          "its rows for one input row take more than %d MB. Only a call whose arguments are all literals, without WITH ORDINALITY, can give more"
               .formatted(MOST_LIST_BYTES >> 20));
     }
   }

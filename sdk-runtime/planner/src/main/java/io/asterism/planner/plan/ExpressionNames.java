@@ -1,6 +1,7 @@
 package io.asterism.planner.plan;
 
 import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.loader.FunctionKind;
 import io.asterism.loader.SqlNames;
@@ -108,6 +109,14 @@ public final class ExpressionNames {
         .formatted(name, qualified(name));
   }
 
+  /** Returns the error for a use that names an argument. */
+  public static QueryException namesAnArgument(String function, int position) {
+    return new QueryException(
+        SqlState.NOT_SUPPORTED,
+        function + " takes its arguments by position, not by name",
+        position);
+  }
+
   private Optional<FunctionDefinition> scalarAt(Tokens tokens, int at) {
     return isFunctionAt(tokens, at) && !BEFORE_AN_OBJECT.contains(tokens.get(at - 1).keyword())
         ? planner
@@ -167,7 +176,7 @@ public final class ExpressionNames {
     return edits.apply();
   }
 
-  private static boolean isQualified(Tokens tokens, int name) {
+  static boolean isQualified(Tokens tokens, int name) {
     Token before = tokens.get(name - 3);
     boolean isIndexed = before.is("ON") && (tokens.get(1).is("INDEX") || tokens.get(2).is("INDEX"));
     return tokens.get(name - 1).is(".")

@@ -24,7 +24,9 @@ public final class MethodParameters {
     Tokens tokens = statement.tokens();
     TokenEdits edits = new TokenEdits(tokens, dialect);
     for (int name = 0; name < tokens.size(); name++) {
-      if (!tokens.get(name).isName() || !tokens.get(name + 1).is("(")) {
+      // In text.shout($1) the parameter is the second argument, and after a schema it is a macro's.
+      boolean isPlain = !tokens.get(name - 1).is(".") || ExpressionNames.isQualified(tokens, name);
+      if (!tokens.get(name).isName() || !tokens.get(name + 1).is("(") || !isPlain) {
         continue;
       }
       Optional<FunctionDefinition> function = catalog.find(tokens.get(name).value());

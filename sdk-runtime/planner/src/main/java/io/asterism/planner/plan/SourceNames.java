@@ -65,18 +65,10 @@ final class SourceNames {
   }
 
   private boolean isOurs(int first, int name) {
-    String written = tokens.get(name).folded();
-    if (first < name) {
-      String whole = String.join(".", tokens.nameParts(new Span(first, name + 1)));
-      return whole.equals(ExpressionNames.qualified(written));
-    } else if (hasSeveralClauses(name) || !planner.schemas().hasTableFunction(written)) {
-      return true;
-    }
-    planner
-        .client()
-        .warn(
-            "%s is the engine's own function; call the installed one as %s"
-                .formatted(written, ExpressionNames.qualified(written)));
-    return false;
+    return planner
+        .expressionNames()
+        .meansOurs(
+            tokens.nameParts(new Span(first, name + 1)),
+            written -> !hasSeveralClauses(name) && planner.schemas().hasTableFunction(written));
   }
 }

@@ -88,9 +88,7 @@ public final class TableMethods {
             .map(create -> Set.of("TABLE", "VIEW").contains(create.object()) && !create.recursive())
             .orElse(true);
     TokenEdits edits = new TokenEdits(tokens, planner.dialect());
-    uses.stream()
-        .filter(use -> !takesCalls || !hasOnlyLiterals(use))
-        .forEach(use -> list(use, edits));
+    uses.stream().filter(use -> !takesCalls || !canStream(use)).forEach(use -> list(use, edits));
     return edits.apply();
   }
 
@@ -98,11 +96,21 @@ public final class TableMethods {
   Tokens rewriteAll() {
     TokenEdits edits = new TokenEdits(tokens, planner.dialect());
     for (Use use : uses) {
-      if (!hasOnlyLiterals(use) || !stream(use, edits)) {
+      if (!canStream(use) || !stream(use, edits)) {
         list(use, edits);
       }
     }
     return edits.apply();
+  }
+
+  private boolean canStream(Use use) {
+    return hasOnlyLiterals(use) && ordinality(use).size() == 0;
+  }
+
+  /** Returns the WITH ORDINALITY after a use, or an empty span. */
+  private Span ordinality(Use use) {
+    int after = tokens.skip(use.name() + 1);
+    return new Span(after, after + (tokens.match(after, "WITH", "ORDINALITY") ? 2 : 0));
   }
 
   /** Errs towards false, since the list is right for any arguments. */
@@ -137,6 +145,11 @@ public final class TableMethods {
           (before.is(",") || before.is("JOIN")) && !hasOnlyLiterals(use) ? "LATERAL " : "";
       edits.replace(name, lateral + "inline(" + dialect.name(listing));
       edits.append(closer, ")" + alias);
+    } else if (ordinality(use).size() > 0) {
+      edits.replace(
+          name, "(SELECT element.*, ordinality FROM unnest(system." + dialect.name(listing));
+      edits.append(closer, ")");
+      edits.append(ordinality(use).to() - 1, " AS listed(element, ordinality))" + alias);
     } else {
       edits.replace(name, "(SELECT unnest(system." + dialect.name(listing));
       edits.append(closer, ", max_depth := 2))" + alias);
@@ -147,6 +160,7 @@ public final class TableMethods {
   private boolean lacksAlias(Use use) {
     List<Token> marked = new ArrayList<>(tokens.list());
     marked.set(use.name(), tokens.get(use.name()).as(Token.Kind.SOURCE_NAME));
+    marked.subList(ordinality(use).from(), ordinality(use).to()).clear();
     TableReference reference = new Outline(new Tokens(marked)).referenceAt(use.first());
     return reference != null && reference.place() == TableReference.Place.FROM_WITHOUT_ALIAS;
   }

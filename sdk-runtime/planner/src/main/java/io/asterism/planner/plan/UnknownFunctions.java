@@ -14,11 +14,32 @@ final class UnknownFunctions {
       Pattern.compile(
           "(?:Function with name \"?|resolve routine `|Could not resolve `)(\\w+)(?:\"? (?:does not exist|is not in the catalog)|`)");
 
+  /** DuckDB lists the one signature that every installed function has for it. */
+  private static final Pattern NAMED_ARGUMENT =
+      Pattern.compile(
+          "(?s)^Binder Error: No function matches .* := .*\\b(\\w+)\"?\\(\\*arguments ANY\\)");
+
+  /** A stored view or macro has the engine's name for a function that has since been removed. */
+  private static final Pattern REMOVED =
+      Pattern.compile("Function with name asterism\\.(?:rows\\.)?(\\w+) does not exist");
+
   private UnknownFunctions() {}
 
   static QueryException explain(QueryException error, FunctionCatalog catalog) {
     Matcher unknown = UNKNOWN_FUNCTION.matcher(error.getMessage());
-    if (!unknown.find()) {
+    Matcher named = NAMED_ARGUMENT.matcher(error.getMessage());
+    Matcher removed = REMOVED.matcher(error.getMessage());
+    if (named.find()) {
+      return catalog
+          .find(named.group(1))
+          .map(function -> ExpressionNames.namesAnArgument(function.name(), error.position()))
+          .orElse(error);
+    } else if (removed.find()) {
+      return new QueryException(
+          SqlState.UNDEFINED_FUNCTION,
+          "no function named " + removed.group(1) + " is installed",
+          error.position());
+    } else if (!unknown.find()) {
       return error;
     }
     FunctionDefinition ours = catalog.find(unknown.group(1)).orElse(null);

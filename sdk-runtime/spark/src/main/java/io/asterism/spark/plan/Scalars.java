@@ -10,6 +10,7 @@ import io.asterism.exec.method.Signature;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.run.Execution;
 import io.asterism.loader.FunctionKind;
+import io.asterism.planner.plan.ExpressionNames;
 import io.asterism.spark.executor.ScalarWork;
 import io.asterism.spark.executor.TaskReports;
 import io.asterism.spark.rows.Scala;
@@ -22,6 +23,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -52,6 +54,9 @@ final class Scalars {
                         SqlState.UNDEFINED_FUNCTION,
                         "no scalar named " + name + " is installed",
                         position));
+    if (arguments.stream().anyMatch(NamedArgumentExpression.class::isInstance)) {
+      throw ExpressionNames.namesAnArgument(function.name(), position);
+    }
     List<DataType> types = arguments.stream().map(Expression::dataType).toList();
     Map<Integer, List<String>> constants = new HashMap<>(Constants.of(arguments));
     if (function.methods().isPresent()) {
