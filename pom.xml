@@ -143,6 +143,11 @@
         <artifactId>libphonenumber</artifactId>
         <version>9.0.43</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.2.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -25,7 +25,6 @@
     <dependency>
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>
-      <version>6.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -7,7 +7,7 @@ import java.nio.file.Path;
  *
  * @param batchRows the most rows in a batch
  * @param bufferBytes the most that one queue or spool keeps on the heap
- * @param heldBytes the most that all the spools and shuffles of the process keep beyond that
+ * @param heldBytes how much of the {@link MemoryBudget} may be reserved before holders spill
  * @param spillFolder where the rest goes
  */
 public record BatchLimits(int batchRows, long bufferBytes, long heldBytes, Path spillFolder) {

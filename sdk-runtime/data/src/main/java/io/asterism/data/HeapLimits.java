@@ -9,7 +9,10 @@ import java.nio.file.Path;
  *
  * @param memoryBytes for the engine and the Java heap together
  */
-public record HeapLimits(long memoryBytes, int vworkers, int batchRows, Path spillFolder) {
+public record HeapLimits(long memoryBytes, int batchRows, Path spillFolder) {
+  /** What a call works with besides the rows that it can spill: rounds, sorts and its output. */
+  private static final int BUFFERS_PER_STATEMENT = 3;
+
   /** Returns the memory of a process that was given no limit: most of the machine's. */
   public static long defaultMemoryBytes() {
     return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize()
@@ -17,9 +20,9 @@ public record HeapLimits(long memoryBytes, int vworkers, int batchRows, Path spi
         * 3;
   }
 
-  /** Returns how much of the heap one vworker may fill with the states of aggregates. */
-  public long stateBytes() {
-    return Math.min(heapBytes() / 4 / vworkers, 16_384L * batchRows);
+  /** Returns how many statements can be taking their working memory at once. */
+  public int statementsAtOnce() {
+    return (int) Math.max(2, heapBytes() / 3 / BUFFERS_PER_STATEMENT / batchLimits().bufferBytes());
   }
 
   /** Returns limits that shrink with the batches, so that few rows can take every path. */

@@ -100,7 +100,7 @@ public final class Spool implements AutoCloseable {
       public @Nullable Batch next() {
         Batch batch = left.isEmpty() ? null : left.remove().get();
         if (batch != null && onHeap-- > 0) {
-          heap.giveBack(batch.byteSize());
+          heap.add(-batch.byteSize());
         }
         return batch;
       }

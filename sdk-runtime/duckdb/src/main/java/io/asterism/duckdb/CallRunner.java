@@ -71,6 +71,7 @@ final class CallRunner implements AutoCloseable {
 
   /** Runs the statement; its calls go on until this is closed. */
   Result run(Query prefix, Query body, boolean isQuery) {
+    execution.awaitTurn();
     CallStreams streams = start(body);
     return runner.run(Query.of(prefix, " ", streams.start()), isQuery, List.of(), execution);
   }

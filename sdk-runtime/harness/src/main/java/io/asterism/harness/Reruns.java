@@ -119,7 +119,11 @@ final class Reruns {
   }
 
   private static Aggregation bind(AggregationPlan plan, Recording call, FunctionCatalog catalog) {
-    return new Binder(catalog, call.task().site().defaultCollation(), warning -> {}, 0)
+    return new Binder(
+            catalog,
+            call.task().site().defaultCollation(),
+            warning -> {},
+            Database.SETTINGS.batchLimits())
         .aggregation(plan);
   }
 

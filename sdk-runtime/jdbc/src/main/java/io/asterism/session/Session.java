@@ -7,6 +7,8 @@ import io.asterism.data.Values;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.memory.HeapGuard;
+import io.asterism.exec.memory.Turn;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Engine;
 import io.asterism.planner.engine.EngineSession;
@@ -59,6 +61,7 @@ public final class Session implements AutoCloseable {
     this.catalogs = catalogs;
     this.engine = engine;
     named = new NamedStatements(settings.dialect());
+    HeapGuard.prepare();
   }
 
   private static EngineSession connect(Settings settings) {
@@ -119,7 +122,7 @@ public final class Session implements AutoCloseable {
     PlannerServices schemas = engine.schemas(execution);
     Planner planner =
         new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
-    try {
+    try (Turn turn = execution.mayQueue(settings.heapLimits())) {
       SqlStatement written = planner.respell(typed);
       Function<SqlStatement, Result> plain = each -> engine.execute(each, List.of(), execution);
       SqlStatement statement = named.resolve(written, planner::isNeeded, plain);

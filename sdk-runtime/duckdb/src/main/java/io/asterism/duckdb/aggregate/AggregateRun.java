@@ -14,6 +14,7 @@ import io.asterism.duckdb.transfer.ExpressionValues;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.aggregate.Aggregation;
+import io.asterism.exec.aggregate.NewStateSize;
 import io.asterism.exec.contract.CallSite;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.Signal;
@@ -40,6 +41,7 @@ public final class AggregateRun implements AggregateFunction.Bound, AutoCloseabl
   private final Supplier<ExpressionValues> values;
   private final Function<EngineException, QueryException> translator;
   private final StateLayout layout;
+  private final NewStateSize size = new NewStateSize();
   private final StateMerger merger;
   private final List<AggregateWorker> workers = new CopyOnWriteArrayList<>();
   private final Map<Thread, AggregateWorker> workerOfThread = new ConcurrentHashMap<>();
@@ -54,7 +56,8 @@ public final class AggregateRun implements AggregateFunction.Bound, AutoCloseabl
   private volatile boolean closed;
 
   /**
-   * Starts nothing until DuckDB has rows or wants a result.
+   * Waits until there is memory for the statement. It starts nothing until DuckDB has rows or wants
+   * a result.
    *
    * @param translator converts the errors of the casts that {@code values} make
    */
@@ -70,8 +73,9 @@ public final class AggregateRun implements AggregateFunction.Bound, AutoCloseabl
     this.execution = execution;
     this.values = values;
     layout = new StateLayout(plan.terms().state());
-    merger = new StateMerger(layout, this::ownerOf);
+    merger = new StateMerger(layout, size, this::ownerOf);
     heapIsFull = site().heapIsFull();
+    execution.awaitTurn();
     execution.onCancel(onCancel);
   }
 
@@ -160,6 +164,7 @@ public final class AggregateRun implements AggregateFunction.Bound, AutoCloseabl
               new AggregateThread(name, plan, statistics, this::fail),
               index,
               layout,
+              size,
               values.get(),
               settings.batchLimits(),
               observer));

@@ -2,6 +2,8 @@ package io.asterism.duckdb.aggregate;
 
 import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.memory.HeapGuard;
+import io.asterism.exec.memory.Watch;
 import io.asterism.exec.rows.CallStatistics;
 import io.asterism.exec.rows.Signal;
 import io.asterism.exec.rows.Stopped;
@@ -82,6 +84,7 @@ final class AggregateThread {
       try {
         for (Consumer<Aggregator> next = nextJob(false); next != null; next = nextJob(true)) {
           long start = System.nanoTime();
+          Watch.beginJob();
           next.accept(aggregator);
           statistics.addWork(0, System.nanoTime() - start);
         }
@@ -95,7 +98,12 @@ final class AggregateThread {
   }
 
   /** Lets a long job end early. */
-  void checkNotStopped() {
+  void checkIn() {
+    HeapGuard.checkIn();
+    checkNotStopped();
+  }
+
+  private void checkNotStopped() {
     if (stopped) {
       throw new Stopped();
     }

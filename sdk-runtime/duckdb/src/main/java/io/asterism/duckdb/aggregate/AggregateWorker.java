@@ -1,6 +1,7 @@
 package io.asterism.duckdb.aggregate;
 
 import static io.asterism.duckdb.aggregate.StateLayout.HANDLE;
+import static java.util.Objects.requireNonNull;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
@@ -11,6 +12,7 @@ import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.States;
 import io.asterism.duckdb.transfer.ExpressionValues;
 import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.aggregate.NewStateSize;
 import io.asterism.exec.run.CallInterceptor.AggregateObserver;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,6 +38,7 @@ final class AggregateWorker {
   private final int index;
   private final PartialStates partials;
   private final StateLayout layout;
+  private final NewStateSize size;
   private final ExpressionValues values;
   private final @Nullable AggregateObserver observer;
   private final int mostWaitingRows;
@@ -60,15 +63,17 @@ final class AggregateWorker {
       AggregateThread thread,
       int index,
       StateLayout layout,
+      NewStateSize size,
       ExpressionValues values,
       BatchLimits limits,
       @Nullable AggregateObserver observer) {
     this.thread = thread;
     this.index = index;
     this.layout = layout;
+    this.size = size;
     this.values = values;
     this.observer = observer;
-    partials = new PartialStates(Handles.firstOf(index), limits);
+    partials = new PartialStates(Handles.firstOf(index), size, limits);
     // An observer tells groups apart by their handles, which borrowed states lack.
     borrows = layout.hasRoomForRow() && observer == null;
     mostWaitingRows = borrows ? Math.min(MOST_WAITING_ROWS, limits.batchRows()) : 0;
@@ -83,11 +88,14 @@ final class AggregateWorker {
     values.open(arguments, argument -> true);
     handles = states.getAll(HANDLE, handles);
     for (int from = 0, to; from < states.count(); from = to) {
-      to = values.read(from, states.count(), waiting);
-      reserve(waitingRows + to - from);
-      findSlots(states, from, to);
+      boolean alone = !size.isKnown();
+      int read = values.read(from, alone ? from + 1 : states.count(), waiting);
+      reserve(waitingRows + read - from);
+      to = findSlots(states, from, read);
       waitingRows += to - from;
-      if (borrowedCount > 0
+      if (alone
+          || hasEnoughNewStates()
+          || borrowedCount > 0
           || waitingRows >= mostWaitingRows
           || new Batch(waiting, 0, waitingRows).valueBytes() >= BatchLimits.BATCH_BYTES) {
         mapWaiting(states);
@@ -101,7 +109,12 @@ final class AggregateWorker {
     }
   }
 
-  private void findSlots(States states, int from, int to) {
+  private boolean hasEnoughNewStates() {
+    return partials.unmade() + borrowedCount >= size.statesAtOnce();
+  }
+
+  /** Returns where it stopped, which is early if the rows would make too many states at once. */
+  private int findSlots(States states, int from, int to) {
     long firstSlot = partials.handleOfFirstSlot();
     long known = partials.slots();
     long[] own = handles;
@@ -118,15 +131,19 @@ final class AggregateWorker {
     for (int state = from; state < to && !allKnown; state++) {
       if (slots[shift + state] < 0) {
         slots[shift + state] = slotOf(states, state, firstSlot);
+        if (hasEnoughNewStates()) {
+          return state + 1;
+        }
       }
     }
+    return to;
   }
 
   private int slotOf(States states, int state, long firstSlot) {
     long handle = states.get(state, HANDLE);
     long slot = handle - firstSlot;
     if (slot < 0 || slot >= partials.slots() + borrowedCount) {
-      boolean fits = !borrows || (borrowedCount == 0 && partials.hasRoomForAnother(layout.words()));
+      boolean fits = !borrows || (borrowedCount == 0 && partials.hasRoomForAnother());
       slot = fits ? partials.add(handle) : borrow(state, handle);
       states.set(state, HANDLE, firstSlot + slot);
     }
@@ -163,10 +180,13 @@ final class AggregateWorker {
         (aggregator, objects) -> {
           int[] slots = new int[ROWS_BETWEEN_CHECKS];
           for (int from = 0; from < rows.size(); from += slots.length) {
-            thread.checkNotStopped();
+            thread.checkIn();
             int to = Math.min(rows.size(), from + slots.length);
             System.arraycopy(slotOfRow, from, slots, 0, to - from);
             aggregator.map(rows, from, to, objects, slots, row -> Aggregator.onRow(rows, row));
+          }
+          if (!size.isKnown()) {
+            size.learn(aggregator, requireNonNull(objects[slotOfRow[0]]));
           }
         });
     Arrays.stream(waiting).forEach(column -> column.truncate(0));
@@ -211,6 +231,7 @@ final class AggregateWorker {
               saver.save(objects[first + i]);
             }
             after[0] = saver.take();
+            Arrays.fill(objects, first, first + count, null);
           } else if (!borrows) {
             partials.spillIfLarge(aggregator, rows, slotOfRow);
           }

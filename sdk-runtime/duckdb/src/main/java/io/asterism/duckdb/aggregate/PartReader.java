@@ -21,6 +21,7 @@ final class PartReader {
   private static final long IN_ENGINE = 0;
 
   private final States states;
+  private final int partsAtOnce;
   private final StateLayout layout;
   private final LongFunction<AggregateWorker> ownerOfHandle;
 
@@ -32,7 +33,12 @@ final class PartReader {
 
   /** Lists the parts of the states from one index on. */
   PartReader(
-      States states, int from, StateLayout layout, LongFunction<AggregateWorker> ownerOfHandle) {
+      States states,
+      int from,
+      int partsAtOnce,
+      StateLayout layout,
+      LongFunction<AggregateWorker> ownerOfHandle) {
+    this.partsAtOnce = partsAtOnce;
     this.states = states;
     this.layout = layout;
     this.ownerOfHandle = ownerOfHandle;
@@ -92,7 +98,7 @@ final class PartReader {
 
   /** Has each owner save its next parts, and returns those before the first that none has saved. */
   SavedStates next() {
-    int end = handles.length;
+    int end = Math.min(handles.length, next + partsAtOnce);
     int[] rowOfPart = new int[end - next];
     Arrays.fill(rowOfPart, -1);
     List<Batch> batches = new ArrayList<>();

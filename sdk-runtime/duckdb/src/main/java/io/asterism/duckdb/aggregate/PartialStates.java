@@ -6,6 +6,7 @@ import io.asterism.data.BatchLimits;
 import io.asterism.data.Column;
 import io.asterism.data.HeapShare;
 import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.aggregate.NewStateSize;
 import io.asterism.exec.aggregate.StateWeigher;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  * one remembers the handle of that earlier one, so a group's partial states form a chain.
  */
 final class PartialStates implements AutoCloseable {
-  /** A slot's reference and its two handles. */
-  private static final int BYTES_PER_SLOT = 16;
+  /** A slot's reference and its handle, in arrays that may be half empty. */
+  private static final int BYTES_PER_SLOT = 24;
 
   private final long firstHandle;
   private final HeapShare heap;
   private final SpilledStates spilled;
+  private final NewStateSize size;
   private final StateWeigher weigher = new StateWeigher();
 
   private @Nullable Object[] states = {};
@@ -41,7 +43,8 @@ final class PartialStates implements AutoCloseable {
   private final IntList free = new IntList();
 
   /** Takes the first of a range of handles that nothing else uses. */
-  PartialStates(long firstHandle, BatchLimits limits) {
+  PartialStates(long firstHandle, NewStateSize size, BatchLimits limits) {
+    this.size = size;
     this.firstHandle = firstHandle;
     heap = new HeapShare(limits);
     spilled = new SpilledStates(limits.spillFolder());
@@ -57,14 +60,18 @@ final class PartialStates implements AutoCloseable {
   }
 
   /** Makes room on the heap for one more state of a fixed width, if there is any. */
-  boolean hasRoomForAnother(int words) {
-    long bytes = BYTES_PER_SLOT + Aggregator.OBJECT_BYTES + (long) words * Long.BYTES;
+  boolean hasRoomForAnother() {
     if (slots == paidSlots && !hasFreeSlot() && !isFull) {
+      long bytes = BYTES_PER_SLOT + size.bytes();
       int more = Math.max(1, slots / 8);
       isFull = !heap.takeIfFree(more * bytes);
       paidSlots += isFull ? 0 : more;
     }
     return hasFreeSlot() || slots < paidSlots;
+  }
+
+  int unmade() {
+    return unmade.size();
   }
 
   private boolean hasFreeSlot() {
@@ -114,6 +121,7 @@ final class PartialStates implements AutoCloseable {
             slots,
             slotOfRow,
             folded.size(),
+            size.statesAtOnce(),
             slot -> states[slot] == null ? 0 : aggregator.heapBytes(states[slot]));
     heap.close();
     if (!heap.take(StateWeigher.withGrowth(bytes + (long) slots * BYTES_PER_SLOT))) {
@@ -137,6 +145,7 @@ final class PartialStates implements AutoCloseable {
       spilled.add(new Batch(columns, 0, rows.size()));
     }
     states = new Object[0];
+    earlier = new long[0];
     slots = 0;
     heap.close();
     weigher.restart();

@@ -7,6 +7,7 @@ import io.asterism.data.Batch;
 import io.asterism.duckdb.capi.ResultVector;
 import io.asterism.duckdb.capi.States;
 import io.asterism.exec.aggregate.Aggregator;
+import io.asterism.exec.aggregate.NewStateSize;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,9 +23,11 @@ final class StateMerger {
   private static final long MARK = Long.MIN_VALUE;
 
   private final StateLayout layout;
+  private final NewStateSize size;
   private final LongFunction<AggregateWorker> ownerOfHandle;
 
-  StateMerger(StateLayout layout, LongFunction<AggregateWorker> ownerOfHandle) {
+  StateMerger(StateLayout layout, NewStateSize size, LongFunction<AggregateWorker> ownerOfHandle) {
+    this.size = size;
     this.layout = layout;
     this.ownerOfHandle = ownerOfHandle;
   }
@@ -45,7 +48,7 @@ final class StateMerger {
   }
 
   private PartReader read(States states, int from) {
-    return new PartReader(states, from, layout, ownerOfHandle);
+    return new PartReader(states, from, size.statesAtOnce(), layout, ownerOfHandle);
   }
 
   /** No other thread uses a target, so marking the targets is safe, and cheaper than a set. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.asterism.api.ColumnDefinition;
 import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
 import io.asterism.data.Column;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
@@ -24,13 +25,13 @@ import java.util.stream.IntStream;
  *
  * @param keyColumns the keys' values, then a grouping column for each key that needs one
  * @param grouping for each key, the key column that says whether two rows are in one group
- * @param tableBytes how much of the heap one vworker's states may take
+ * @param limits how much of the heap the states may take
  */
 public record Aggregation(
     List<ColumnDefinition> keyColumns,
     List<Integer> grouping,
     List<Aggregate> aggregates,
-    long tableBytes) {
+    BatchLimits limits) {
   /**
    * One aggregate.
    *

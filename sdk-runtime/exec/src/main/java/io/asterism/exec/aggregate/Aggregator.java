@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.asterism.api.ColumnDefinition;
 import io.asterism.api.MapReduceAggregate;
 import io.asterism.data.Batch;
+import io.asterism.data.BatchLimits;
 import io.asterism.data.Column;
-import io.asterism.data.Layout;
 import io.asterism.data.ValueText;
 import io.asterism.error.QueryException;
 import io.asterism.exec.contract.AggregateSite;
 import io.asterism.exec.contract.FunctionInstance;
+import io.asterism.exec.memory.Allocations;
 import io.asterism.exec.rows.Emitter;
 import io.asterism.exec.rows.RowWindow;
 import io.asterism.exec.rows.Stopped;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One instance of an aggregate at work. Whatever it throws comes out as an error that names it. */
 public final class Aggregator implements AutoCloseable {
-  /** A guess at what Java spends on an object beyond the bytes of its values. */
-  public static final int OBJECT_BYTES = 40;
+  /** A smaller state says little about how a large one compares with its saved row. */
+  private static final int LEAST_TELLING_BYTES = 4096;
 
   private static final int ROWS_PER_BATCH = 32_768;
 
@@ -32,6 +33,13 @@ public final class Aggregator implements AutoCloseable {
   private final MapReduceAggregate<Object> function;
   private final RowWindow arguments;
   private final RowWindow saved;
+  private final RowWindow savedAlone;
+
+  /** How many times its saved row a sizeable state has been found to take, or 0. */
+  private double inflation;
+
+  @SuppressWarnings("UnusedVariable") // Written so that the compiler cannot do without the object.
+  private volatile @Nullable Object rebuilt;
 
   @SuppressWarnings("UnusedVariable") // Written so that the loads behind it are not optimized away.
   private int prefetched;
@@ -53,6 +61,8 @@ public final class Aggregator implements AutoCloseable {
             "the saved state",
             state,
             IntStream.range(savedAt, savedAt + state.size()).boxed().toList());
+    savedAlone =
+        new RowWindow("the saved state", state, IntStream.range(0, state.size()).boxed().toList());
     instance = plan.use().instantiate(plan.terms());
     function = (MapReduceAggregate<Object>) instance.function();
   }
@@ -105,6 +115,7 @@ public final class Aggregator implements AutoCloseable {
       IntFunction<String> keyOf) {
     Column filter = plan.filter() < 0 ? null : batch.column(plan.filter());
     prefetch(states, groups, to - from, 0);
+    instance.worksOn(states[groups[0]]);
     arguments.show(batch);
     instance.enter();
     int row = from;
@@ -188,6 +199,7 @@ public final class Aggregator implements AutoCloseable {
     } catch (Throwable thrown) {
       throw failure(thrown, " while merging states");
     }
+    instance.worksOn(batch.size() == 0 ? null : states[offset + indexes[0]]);
   }
 
   /** Returns the result of each state, as one column. */
@@ -243,23 +255,30 @@ public final class Aggregator implements AutoCloseable {
     }
   }
 
-  /** Guesses how much of the heap a state takes, from the row that it saves as. */
+  /**
+   * Returns how much of the heap a state takes: what the JVM says that this thread allocates to
+   * make it again from its saved row. Garbage counts too, so this errs on the safe side. A second
+   * copy of a very large state might not fit, so that is judged by smaller ones.
+   */
   public long heapBytes(Object state) {
     Batch row = save(state);
-    long bytes = OBJECT_BYTES;
-    for (int i = 0; i < row.columnCount(); i++) {
-      Column column = row.column(i);
-      bytes += column.layout() == Layout.LONG ? Long.BYTES : heapBytes(column);
+    long savedBytes = row.valueBytes();
+    if (savedBytes > BatchLimits.BATCH_BYTES && inflation > 0) {
+      return (long) (savedBytes * inflation);
     }
+    savedAlone.show(row);
+    long before = Allocations.ofCurrentThread();
+    try {
+      Object copy = function.newState();
+      function.reduce(copy, savedAlone.at(row.from()));
+      rebuilt = copy;
+    } catch (Throwable thrown) {
+      throw failure(thrown, " while merging states");
+    }
+    long bytes = Allocations.ofCurrentThread() - before;
+    rebuilt = null;
+    inflation = savedBytes < LEAST_TELLING_BYTES ? inflation : (double) bytes / savedBytes;
     return bytes;
-  }
-
-  private static long heapBytes(Column column) {
-    long bytes = (long) OBJECT_BYTES * column.size();
-    for (int i = 0; i < column.childCount(); i++) {
-      bytes += heapBytes(column.child(i));
-    }
-    return bytes + (column.childCount() == 0 ? column.byteSize(0, column.size()) : 0);
   }
 
   private QueryException failure(Throwable thrown, String where) {

@@ -46,14 +46,12 @@ final class GroupTable {
   GroupTable(Aggregation aggregation, int mostRowsAtOnce) {
     this.aggregation = aggregation;
     hashes = new long[mostRowsAtOnce];
-    mostByValue = Math.min(MOST_BY_VALUE, aggregation.tableBytes() / 8 / Integer.BYTES);
+    mostByValue = Math.min(MOST_BY_VALUE, aggregation.limits().bufferBytes() / Integer.BYTES);
     clear();
   }
 
   void clear() {
-    // A table that filled up once will again, so it keeps its slots.
-    slots = slots.length == 0 ? new long[2 * FIRST_SLOTS] : slots;
-    Arrays.fill(slots, 0);
+    slots = new long[2 * FIRST_SLOTS];
     Arrays.fill(byValue, 0);
     keys =
         aggregation.keyColumns().stream()

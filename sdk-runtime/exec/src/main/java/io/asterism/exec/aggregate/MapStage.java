@@ -7,6 +7,7 @@ import io.asterism.api.RowFunction;
 import io.asterism.api.RowIterator;
 import io.asterism.api.RuntimeContract;
 import io.asterism.data.Batch;
+import io.asterism.data.HeapShare;
 import io.asterism.exec.rows.BatchIterator;
 import io.asterism.exec.rows.Emitter;
 import io.asterism.exec.rows.RowWindow;
@@ -15,8 +16,8 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * Folds a vworker's rows into one state for each group and aggregate. When the states outgrow their
- * share of the heap it saves them all and starts again, so a group may be saved many times.
+ * Folds a vworker's rows into one state for each group and aggregate. When the heap is short it
+ * saves them all and starts again, so a group may be saved many times.
  */
 final class MapStage implements RowFunction, Drainable, AutoCloseable {
   /** Doing each step for this many rows in turn lets the processor overlap their cache misses. */
@@ -29,7 +30,10 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
   private final int[] groups = new int[ROWS_AT_ONCE];
   private final StateWeigher weigher = new StateWeigher();
 
+  private final List<NewStateSize> sizes;
+  private final HeapShare heap;
   private int stateCount;
+  private int rowsAtOnce = 1;
 
   MapStage(RuntimeContract contract, Aggregation aggregation) {
     this.aggregation = aggregation;
@@ -38,15 +42,17 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
     table = new GroupTable(aggregation, ROWS_AT_ONCE);
     aggregators = contract.isExecutionMode() ? Aggregator.of(aggregation) : List.of();
     states = new Object[aggregators.size()][0];
+    sizes = aggregators.stream().map(aggregator -> new NewStateSize()).toList();
+    heap = new HeapShare(aggregation.limits());
   }
 
   @Override
   public void operateOnSomeRows(RowIterator input, RowEmitter out) {
     BatchIterator rows = (BatchIterator) input;
     for (Batch batch = rows.nextRows(); batch != null; batch = rows.nextRows()) {
-      for (int from = batch.from(); from < batch.to(); from += ROWS_AT_ONCE) {
+      for (int from = batch.from(), to; from < batch.to(); from = to) {
         rows.checkNotStopped();
-        int to = Math.min(batch.to(), from + ROWS_AT_ONCE);
+        to = Math.min(batch.to(), from + rowsAtOnce);
         map(batch, from, to);
         if (weigher.isDue(to - from, stateCount) && isTooLarge(to - from)) {
           saveAll(out);
@@ -61,6 +67,13 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
     IntFunction<String> keyOf = row -> Aggregator.onKey(batch, aggregation.grouping().size(), row);
     for (int i = 0; i < states.length; i++) {
       aggregators.get(i).map(batch, from, to, states[i], groups, keyOf);
+    }
+    if (!sizes.get(0).isKnown()) {
+      rowsAtOnce = ROWS_AT_ONCE;
+      for (int i = 0; i < states.length; i++) {
+        sizes.get(i).learn(aggregators.get(i), states[i][0]);
+        rowsAtOnce = Math.min(rowsAtOnce, sizes.get(i).statesAtOnce());
+      }
     }
   }
 
@@ -78,8 +91,9 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
 
   private boolean isTooLarge(int latestRows) {
     long bytes = table.keys().byteSize() + (long) stateCount * GroupTable.BYTES_PER_GROUP;
-    bytes += weigher.weigh(stateCount, groups, latestRows, this::heapBytes);
-    return StateWeigher.withGrowth(bytes) > aggregation.tableBytes();
+    bytes += weigher.weigh(stateCount, groups, latestRows, rowsAtOnce, this::heapBytes);
+    heap.close();
+    return !heap.take(StateWeigher.withGrowth(bytes));
   }
 
   private long heapBytes(int group) {
@@ -104,6 +118,7 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
     table.clear();
     stateCount = 0;
     weigher.restart();
+    heap.close();
   }
 
   /** Without keys there is always one group, so even no rows give a state to finish. */
@@ -115,6 +130,7 @@ final class MapStage implements RowFunction, Drainable, AutoCloseable {
 
   @Override
   public void close() {
+    heap.close();
     Aggregator.closeAll(aggregators);
   }
 }

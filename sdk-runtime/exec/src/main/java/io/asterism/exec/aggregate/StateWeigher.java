@@ -6,7 +6,8 @@ import java.util.function.IntToLongFunction;
 
 /**
  * Estimates from a sample how much of the heap a table of states takes. Weighing a state means
- * saving it, so the table is weighed again only once its rows or its states have grown by a third.
+ * saving it and making it again, so the table is weighed again only once its rows or its states
+ * have grown by a third.
  */
 public final class StateWeigher {
   private static final int STATES_SAMPLED = 16;
@@ -26,15 +27,22 @@ public final class StateWeigher {
    * Returns the table's estimated size.
    *
    * @param stateOfRow the state that each of the latest rows went into
+   * @param statesAtOnce see {@link NewStateSize}; states that start out large are costly to weigh
    */
-  public long weigh(int states, int[] stateOfRow, int latestRows, IntToLongFunction bytesOfState) {
+  public long weigh(
+      int states,
+      int[] stateOfRow,
+      int latestRows,
+      int statesAtOnce,
+      IntToLongFunction bytesOfState) {
+    int sampled = Math.min(STATES_SAMPLED, statesAtOnce);
     rowsAtNextWeighing = rowsHeld + rowsHeld / 3;
     statesAtNextWeighing = states + states / 3;
     // A few groups may hold most of the rows. Sampling groups misses those; sampling rows does not.
-    int[] any = random.ints(Math.min(states, STATES_SAMPLED), 0, states).toArray();
+    int[] any = random.ints(Math.min(states, sampled), 0, states).toArray();
     long ofBusy =
         random
-            .ints(STATES_SAMPLED, 0, latestRows)
+            .ints(sampled, 0, latestRows)
             .map(row -> stateOfRow[row])
             .distinct()
             .mapToLong(bytesOfState)

@@ -1,5 +1,6 @@
 package io.asterism.exec.catalog;
 
+import io.asterism.error.QueryException;
 import io.asterism.exec.environment.BundleEnvironment;
 import io.asterism.exec.environment.FunctionLog;
 import io.asterism.exec.environment.SecretSource;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The functions and data files that one statement sees. They do not change until it is closed. */
@@ -23,6 +25,7 @@ public final class FunctionCatalog implements AutoCloseable {
   private final Snapshot installed;
   private final StatementEnvironment environment;
   private volatile @Nullable Attachment attachment;
+  private volatile @Nullable Consumer<QueryException> abort;
 
   /** What an engine makes of a statement's functions. It is closed before they are released. */
   public interface Attachment extends AutoCloseable {
@@ -100,6 +103,23 @@ public final class FunctionCatalog implements AutoCloseable {
 
   public SecretSource secrets() {
     return environment.secrets();
+  }
+
+  /** Says how a function of this statement can be stopped from outside, with the reason given. */
+  public void onAbort(Consumer<QueryException> action) {
+    abort = action;
+  }
+
+  public boolean canAbort() {
+    return abort != null;
+  }
+
+  /** Stops the statement, if this process runs it. */
+  public void abort(QueryException reason) {
+    Consumer<QueryException> action = abort;
+    if (action != null) {
+      action.accept(reason);
+    }
   }
 
   public void attach(Attachment own) {

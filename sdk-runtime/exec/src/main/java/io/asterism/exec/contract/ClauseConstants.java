@@ -29,6 +29,16 @@ public final class ClauseConstants implements Serializable {
     this.engine = engine;
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ClauseConstants same && byFirstPiece.equals(same.byFirstPiece);
+  }
+
+  @Override
+  public int hashCode() {
+    return byFirstPiece.hashCode();
+  }
+
   /** Ends planning. From now on the engine is busy with the query, or on another machine. */
   public void freeze() {
     engine = null;

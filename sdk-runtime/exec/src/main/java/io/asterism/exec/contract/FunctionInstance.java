@@ -2,9 +2,14 @@ package io.asterism.exec.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.environment.FunctionLog;
+import io.asterism.exec.memory.HeapGuard;
+import io.asterism.exec.memory.Watch;
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +18,42 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
   private final C contract;
   private final Object function;
   private final @Nullable ClassLoader loader;
+  private final Watch watch;
   private boolean closed;
 
-  private FunctionInstance(C contract, Object function, @Nullable ClassLoader loader) {
+  private record Suspect(FunctionCatalog statement, String function, int position)
+      implements Watch.Suspect {
+    // The generated methods would first have to be linked, as would a + below. A function that
+    // never checks in leaves no time for that.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Suspect same
+          && statement.equals(same.statement)
+          && function.equals(same.function);
+    }
+
+    @Override
+    public int hashCode() {
+      return function.hashCode();
+    }
+
+    @Override
+    public boolean canBeStopped() {
+      return statement.canAbort();
+    }
+
+    @Override
+    public void stop() {
+      String message =
+          function.concat(
+              ": it has filled the Java heap, and was stopped so that other statements can go on");
+      statement.abort(
+          new QueryException(SqlState.OUT_OF_MEMORY, message, position).blaming(function));
+    }
+  }
+
+  private FunctionInstance(C contract, Object function, @Nullable ClassLoader loader, Watch watch) {
+    this.watch = watch;
     this.contract = contract;
     this.function = function;
     this.loader = loader;
@@ -26,16 +64,22 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
     CallSite site = contract.site;
     Thread.currentThread().setContextClassLoader(site.function().type().getClassLoader());
     FunctionLog.enter(site.function().bundle(), site.function().name());
+    Watch watch =
+        HeapGuard.watch(new Suspect(site.catalog(), site.function().name(), site.position()));
     Object function;
     try {
       function = contract.construct();
     } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+      watch.close();
       throw site.failure(
           e instanceof InvocationTargetException ? requireNonNull(e.getCause()) : e, "");
     }
+    // The runtime's own functions reserve what they hold, and spill it.
+    watch.follow(
+        site.function().factory() == null ? List.of(function, site.function().type()) : List.of());
     // An instance with classes of its own has chosen their loader.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    FunctionInstance<C> instance = new FunctionInstance<>(contract, function, loader);
+    FunctionInstance<C> instance = new FunctionInstance<>(contract, function, loader, watch);
     try {
       contract.checkFinished();
     } catch (RuntimeException e) {
@@ -71,9 +115,14 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
     FunctionLog.enter(contract.site.function().bundle(), contract.site.function().name());
   }
 
+  /** See {@link Watch#worksOn}. */
+  public void worksOn(@Nullable Object state) {
+    watch.worksOn(state);
+  }
+
   @Override
   public void close() {
-    try {
+    try (watch) {
       if (!closed && function instanceof AutoCloseable closeable) {
         closed = true;
         enter();

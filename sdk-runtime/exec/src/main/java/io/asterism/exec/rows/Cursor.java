@@ -9,6 +9,7 @@ import io.asterism.data.BatchSource;
 import io.asterism.data.Column;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.memory.HeapGuard;
 import io.asterism.exec.plan.TaskInput;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -176,6 +177,7 @@ final class Cursor extends ColumnRow implements BatchIterator, NumberedRows {
     }
     // A small dimension gives the same batch for every partition.
     if (!loaded.equals(batch)) {
+      HeapGuard.checkIn();
       batch = loaded;
       Column[] stored = new Column[shape.stored().size()];
       Arrays.setAll(stored, loaded::column);

@@ -9,6 +9,7 @@ import io.asterism.data.BatchLimits;
 import io.asterism.data.Column;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.contract.Misuse;
+import io.asterism.exec.memory.HeapGuard;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -127,13 +128,14 @@ public final class Emitter extends RowFiller {
     }
     if (++rows == mostRows || bytes >= mostBytes) {
       flush();
-    } else {
-      checkIn();
+    } else if (signal.isRaised()) {
+      attend();
     }
   }
 
   @Override
   public void checkIn() {
+    HeapGuard.checkIn();
     if (signal.isRaised()) {
       attend();
     }
@@ -172,5 +174,6 @@ public final class Emitter extends RowFiller {
     rows = 0;
     bytes = 0;
     sink.accept(batch);
+    HeapGuard.checkIn();
   }
 }

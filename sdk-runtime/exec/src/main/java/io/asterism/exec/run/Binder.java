@@ -1,6 +1,7 @@
 package io.asterism.exec.run;
 
 import io.asterism.api.SqlType;
+import io.asterism.data.BatchLimits;
 import io.asterism.exec.aggregate.Aggregation;
 import io.asterism.exec.aggregate.KeyAggregate;
 import io.asterism.exec.catalog.FunctionCatalog;
@@ -23,10 +24,13 @@ import java.util.function.Consumer;
 /**
  * Binds the function names in a plan to the functions of this process.
  *
- * @param stateBytes how much of the heap one vworker's aggregate states may take
+ * @param limits for the states of aggregates
  */
 public record Binder(
-    FunctionCatalog catalog, String defaultCollation, Consumer<String> warnings, long stateBytes) {
+    FunctionCatalog catalog,
+    String defaultCollation,
+    Consumer<String> warnings,
+    BatchLimits limits) {
 
   /** Binds a plan that was made elsewhere, so that no engine is there to ask about types. */
   public BoundTask bind(TaskPlan plan) {
@@ -75,7 +79,7 @@ public record Binder(
                         use.arguments(),
                         use.filter()))
             .toList();
-    return new Aggregation(plan.keyColumns(), plan.grouping(), aggregates, stateBytes);
+    return new Aggregation(plan.keyColumns(), plan.grouping(), aggregates, limits);
   }
 
   /** Returns the means to construct an aggregate over arguments of these types. */

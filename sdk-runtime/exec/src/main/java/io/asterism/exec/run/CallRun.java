@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
+import io.asterism.data.HeapShare;
+import io.asterism.data.MemoryBudget;
 import io.asterism.data.Spool;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
@@ -30,6 +32,10 @@ import org.jspecify.annotations.Nullable;
 /** One running call. The engine reads its output from it, and closes it when it has read enough. */
 public final class CallRun implements RunningCall {
   private final BoundTask task;
+
+  /** A vworker has a batch in, its sorted copy, a batch being emitted, and one on its way out. */
+  private static final int BATCHES_PER_VWORKER = 4;
+
   private final CallInputs inputs;
   private final int mostVworkers;
   private final BatchLimits limits;
@@ -38,6 +44,8 @@ public final class CallRun implements RunningCall {
 
   private final VworkerPool pool;
   private final CallState state;
+  private final HeapShare vworkersHeap;
+  private final long bytesPerVworker;
   private final Monitor monitor = new Monitor();
   private final ShareQueue shares;
   private final OutputQueue output;
@@ -80,6 +88,14 @@ public final class CallRun implements RunningCall {
     Agreement agreement = task.plan().agreement();
     pool = agreement.concurrency() > 0 ? execution.pool().forWaiting() : execution.pool();
     heapIsFull = site().heapIsFull();
+    vworkersHeap = new HeapShare(limits);
+    int columns = task.plan().inputs().stream().mapToInt(input -> input.scanned().size()).sum();
+    // A function that waits is given its rows a few at a time.
+    bytesPerVworker =
+        agreement.concurrency() > 0
+            ? 0
+            : (long) BATCHES_PER_VWORKER
+                * limits.batchBytes(Math.max(columns, task.plan().outputs().size()));
     shares = new ShareQueue(monitor, vworkers, task.plan());
     output = new OutputQueue(monitor, limits);
     feederThread = new Thread(null, this::feed, threadName("feeder"), Execution.STACK_BYTES);
@@ -203,8 +219,10 @@ public final class CallRun implements RunningCall {
 
   /** Vworkers are added as shares appear, so that a tiny input does not pay for all of them. */
   private void addVworker() {
-    if (sharing == 0 || (sharing < mostVworkers && pool.hasRoomFor(execution))) {
+    boolean affordable = bytesPerVworker == 0 || MemoryBudget.canSpare(bytesPerVworker);
+    if (sharing == 0 || (sharing < mostVworkers && affordable && pool.hasRoomFor(execution))) {
       sharing++;
+      vworkersHeap.add(bytesPerVworker);
       startVworker("vworker-" + sharing, shares, pool.new Seat(execution), sharing == 1);
     }
   }
@@ -247,6 +265,7 @@ public final class CallRun implements RunningCall {
         statistics.setElapsedNanos(System.nanoTime() - startNanos);
         shares.discard();
         inputs.release();
+        vworkersHeap.close();
         output.end();
       } catch (Throwable thrown) {
         fail(thrown);
@@ -349,6 +368,8 @@ public final class CallRun implements RunningCall {
     } finally {
       // The last thread to end does this too, but one may have been abandoned or never started.
       inputs.release();
+      vworkersHeap.close();
+      output.release();
     }
     if (interrupted) {
       Thread.currentThread().interrupt();

@@ -1,10 +1,12 @@
 package io.asterism.exec.run;
 
+import io.asterism.data.HeapLimits;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.contract.CallSite;
+import io.asterism.exec.memory.Turn;
 import io.asterism.exec.plan.BoundTask;
 import io.asterism.exec.rows.CallStatistics;
 import java.util.ArrayDeque;
@@ -50,6 +52,8 @@ public final class Execution implements CallSite.Supervisor {
   private volatile @Nullable FunctionCatalog catalog;
   private final List<ExpressionReport> expressions = new CopyOnWriteArrayList<>();
   private final @Nullable CallInterceptor interceptor;
+  private String user = "";
+  private volatile @Nullable Turn turn;
   private VworkerPool pool = new VworkerPool(1, Integer.MAX_VALUE);
 
   public Execution() {
@@ -68,6 +72,33 @@ public final class Execution implements CallSite.Supervisor {
   public Execution sharing(VworkerPool shared) {
     pool = shared;
     return this;
+  }
+
+  /** Says, before the statement starts, whose it is. Users take turns when statements queue. */
+  public Execution onBehalfOf(String name) {
+    user = name;
+    return this;
+  }
+
+  /** Makes {@link #awaitTurn} wait from now on, until the returned turn is closed. */
+  public Turn mayQueue(HeapLimits limits) {
+    Turn next = new Turn(user, limits.statementsAtOnce());
+    turn = next;
+    return next;
+  }
+
+  /** Is called before the statement first holds rows or states, and waits while memory is short. */
+  public void awaitTurn() {
+    Turn own = turn;
+    if (own != null) {
+      own.await(this::checkNotCancelled);
+    }
+  }
+
+  /** Says whether the statement is waiting for memory. */
+  public boolean isQueued() {
+    Turn own = turn;
+    return own != null && own.isQueued();
   }
 
   VworkerPool pool() {
@@ -92,6 +123,7 @@ public final class Execution implements CallSite.Supervisor {
   /** Begins a statement of the script with a catalog, which it returns with its own functions. */
   public FunctionCatalog use(FunctionCatalog installed) {
     functions.forEach(installed::add);
+    installed.onAbort(this::abort);
     catalog = installed;
     return installed;
   }
@@ -103,7 +135,11 @@ public final class Execution implements CallSite.Supervisor {
 
   /** Stops the statement, which then fails. It returns once the engine has been told. */
   public void cancel(String reason) {
-    cancellation = new QueryException(SqlState.CANCELLED, reason);
+    abort(new QueryException(SqlState.CANCELLED, reason));
+  }
+
+  private void abort(QueryException reason) {
+    cancellation = reason;
     onCancel.forEach(Runnable::run);
   }
 

@@ -2,6 +2,8 @@ package io.asterism.exec.run;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
+import io.asterism.data.HeapShare;
+import io.asterism.data.MemoryBudget;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -41,7 +43,7 @@ final class OutputQueue {
           monitor.when(
               () -> !isFull() || (followed && batches.isEmpty()),
               () -> {
-                bytes += size;
+                count(size);
                 return batches.add(batch);
               });
     }
@@ -55,7 +57,7 @@ final class OutputQueue {
           () -> true,
           () -> {
             Batch batch = batches.poll();
-            bytes -= batch == null ? 0 : batch.byteSize();
+            count(batch == null ? 0 : -batch.byteSize());
             return batch;
           });
     }
@@ -73,6 +75,7 @@ final class OutputQueue {
 
   private final Monitor monitor;
   private final BatchLimits limits;
+  private final HeapShare heap;
   private final Set<Lane> lanes = new LinkedHashSet<>();
   private long bytes;
   private boolean ended;
@@ -80,6 +83,17 @@ final class OutputQueue {
   OutputQueue(Monitor monitor, BatchLimits limits) {
     this.monitor = monitor;
     this.limits = limits;
+    heap = new HeapShare(limits);
+  }
+
+  private void count(long more) {
+    bytes += more;
+    heap.add(more);
+  }
+
+  /** Gives back what nobody will read. The monitor must have been stopped. */
+  void release() {
+    heap.close();
   }
 
   Lane addLane() {
@@ -100,7 +114,7 @@ final class OutputQueue {
 
   /** Under the monitor: says whether vworkers must wait for the reader. */
   boolean isFull() {
-    return bytes >= limits.bufferBytes();
+    return bytes >= limits.bufferBytes() || (bytes >= SMALL_BYTES && !MemoryBudget.canSpare(0));
   }
 
   /** Returns the next batch or null; {@code hurry} is run when the wait for one grows long. */
@@ -142,7 +156,7 @@ final class OutputQueue {
       while (!lane.batches.isEmpty()
           && (taken.isEmpty()
               || before - bytes + lane.batches.element().byteSize() < SMALL_BYTES)) {
-        bytes -= lane.batches.element().byteSize();
+        count(-lane.batches.element().byteSize());
         taken.add(lane.batches.remove());
       }
       if (lane.ended && lane.batches.isEmpty()) {

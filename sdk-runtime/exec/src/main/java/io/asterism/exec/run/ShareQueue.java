@@ -1,6 +1,7 @@
 package io.asterism.exec.run;
 
 import io.asterism.data.BatchSource;
+import io.asterism.data.MemoryBudget;
 import io.asterism.exec.contract.Agreement;
 import io.asterism.exec.plan.Operator;
 import io.asterism.exec.plan.TaskPlan;
@@ -48,7 +49,7 @@ final class ShareQueue {
   void put(Share share) {
     var unused =
         monitor.when(
-            () -> waiting.size() < vworkers,
+            () -> waiting.size() < (MemoryBudget.canSpare(0) ? vworkers : 1),
             () -> {
               unfinished++;
               return waiting.add(share);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.asterism.data.Batch;
 import io.asterism.data.BatchSource;
+import io.asterism.exec.memory.Watch;
 import io.asterism.exec.rows.FunctionDriver;
 import io.asterism.exec.rows.Signal;
 import java.util.Optional;
@@ -91,6 +92,7 @@ final class Vworker {
     for (Optional<Share> next = takeShare(); next.isPresent(); next = takeShare()) {
       Share share = next.get();
       lane = share.output();
+      Watch.beginJob();
       try {
         shares.finished(share, share.work().applyAsLong(driver));
       } finally {

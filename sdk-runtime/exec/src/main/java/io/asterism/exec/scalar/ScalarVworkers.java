@@ -5,6 +5,7 @@ import io.asterism.data.Column;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.contract.ScalarSite;
+import io.asterism.exec.memory.Watch;
 import io.asterism.exec.rows.Signal;
 import io.asterism.exec.rows.Stopped;
 import java.util.ArrayDeque;
@@ -184,6 +185,7 @@ public final class ScalarVworkers {
     }
 
     private void run(Job job, Evaluator evaluator) {
+      Watch.beginJob();
       try {
         evaluator.evaluate(job.arguments, job.results);
       } catch (QueryException e) {

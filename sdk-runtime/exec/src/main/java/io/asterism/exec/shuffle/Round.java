@@ -14,6 +14,7 @@ final class Round {
   final Divided.Space space = new Divided.Space();
   private final Column[] columns;
   private int rows;
+  private long mostBytes;
 
   /** The thread that used this last. */
   Thread writer = Thread.currentThread();
@@ -23,9 +24,9 @@ final class Round {
   }
 
   /** Copies rows from an index on, until the round is about full, and returns where it stopped. */
-  int append(EngineRows source, int from, int mostRows, long mostBytes) {
+  int append(EngineRows source, int from, int mostRows, long fullBytes) {
     int to = Math.min(source.size(), from + mostRows - rows);
-    long bytes = Math.min(mostBytes, (long) BatchLimits.BATCH_BYTES * columns.length);
+    long bytes = Math.min(fullBytes, (long) BatchLimits.BATCH_BYTES * columns.length);
     int end = source.appendTo(columns, from, to, bytes);
     rows += end - from;
     return end;
@@ -34,6 +35,13 @@ final class Round {
   /** Returns the rows so far, which last until {@link #clear}. */
   Batch rows() {
     return new Batch(columns, 0, rows);
+  }
+
+  /** Returns how much more heap this takes than when last asked. Its arrays double as they grow. */
+  long growth() {
+    long more = Math.max(0, 2 * rows().valueBytes() - mostBytes);
+    mostBytes += more;
+    return more;
   }
 
   void clear() {

@@ -71,7 +71,9 @@ public final class Shuffle implements AutoCloseable {
   public ShuffledInput addInput(
       Ordering ordering, List<SqlType> types, UnaryOperator<BatchSource> engineSort) {
     var unused = divideRestUnlessSmall();
-    inputs.add(new ShuffledInput(this, ordering, types, new Buckets(count, limits), engineSort));
+    inputs.add(
+        new ShuffledInput(
+            this, ordering, types, new Buckets(count, limits), new HeapShare(limits), engineSort));
     return inputs.get(inputs.size() - 1);
   }
 

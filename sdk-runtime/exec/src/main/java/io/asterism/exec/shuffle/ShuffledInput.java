@@ -6,6 +6,7 @@ import io.asterism.api.SqlType;
 import io.asterism.data.Batch;
 import io.asterism.data.BatchLimits;
 import io.asterism.data.BatchSource;
+import io.asterism.data.HeapShare;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -28,6 +29,7 @@ public final class ShuffledInput implements BatchSource {
   private final List<Round> idle = new ArrayList<>();
 
   private final Queue<SortSpace> sortSpaces = new ConcurrentLinkedQueue<>();
+  private final HeapShare roundsHeap;
   private volatile int writers;
   private volatile BatchSource rest = () -> null;
   private volatile boolean cancelled;
@@ -38,7 +40,9 @@ public final class ShuffledInput implements BatchSource {
       Ordering ordering,
       List<SqlType> types,
       Buckets buckets,
+      HeapShare roundsHeap,
       UnaryOperator<BatchSource> engineSort) {
+    this.roundsHeap = roundsHeap;
     this.shuffle = shuffle;
     this.ordering = ordering;
     this.types = types;
@@ -62,6 +66,7 @@ public final class ShuffledInput implements BatchSource {
     for (int from = 0; from < rows.size(); ) {
       from = round.append(rows, from, mostRows, mostBytes);
       Batch collected = round.rows();
+      roundsHeap.add(round.growth());
       if (collected.size() >= mostRows || collected.valueBytes() >= mostBytes) {
         shuffle.divide(collected, this, round.space);
         round.clear();
@@ -126,6 +131,7 @@ public final class ShuffledInput implements BatchSource {
     synchronized (idle) {
       idle.clear();
     }
+    roundsHeap.close();
     sortSpaces.clear();
   }
 

@@ -109,11 +109,7 @@ public record Settings(
   }
 
   public HeapLimits heapLimits() {
-    return new HeapLimits(memoryBytes, vworkers, batchRows, tempFolder);
-  }
-
-  public long stateBytes() {
-    return heapLimits().stateBytes();
+    return new HeapLimits(memoryBytes, batchRows, tempFolder);
   }
 
   public BatchLimits batchLimits() {

@@ -117,7 +117,7 @@ public final class Planner {
   }
 
   Binder binder() {
-    return new Binder(catalog, schemas.defaultCollation(), client::warn, limits.stateBytes());
+    return new Binder(catalog, schemas.defaultCollation(), client::warn, limits.batchLimits());
   }
 
   AggregateSite aggregateSite(

@@ -17,6 +17,7 @@ import io.asterism.api.RowIterator;
 import io.asterism.api.RowView;
 import io.asterism.api.RuntimeContract;
 import io.asterism.api.SqlType;
+import io.asterism.data.BatchLimits;
 import io.asterism.data.HeapLimits;
 import io.asterism.error.QueryException;
 import io.asterism.exec.catalog.FunctionCatalog;
@@ -114,7 +115,7 @@ class PlannerTest {
             new FakeEngine(),
             catalog,
             Dialect.STANDARD,
-            new HeapLimits(1 << 30, 1, 1024, home),
+            new HeapLimits(1 << 30, 1024, home),
             new Execution());
   }
 
@@ -254,7 +255,8 @@ class PlannerTest {
             new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     assertThat(shipped).isEqualTo(planned);
 
-    Binder binder = new Binder(catalog, shipped.defaultCollation(), warning -> {}, 0);
+    Binder binder =
+        new Binder(catalog, shipped.defaultCollation(), warning -> {}, BatchLimits.onHeap(1024));
     assertThat(binder.bind(shipped).site().negotiate(new Execution()))
         .isEqualTo(planned.agreement());
   }

@@ -17,7 +17,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
@@ -42,7 +41,7 @@ final class CallPart implements AutoCloseable {
     try {
       String collation = work.plan().defaultCollation();
       task =
-          new Binder(call.catalog, collation, execution::warn, limits.stateBytes())
+          new Binder(call.catalog, collation, execution::warn, limits.batchLimits())
               .bind(work.plan());
     } catch (RuntimeException | Error e) {
       call.leave();
@@ -60,12 +59,10 @@ final class CallPart implements AutoCloseable {
     return part;
   }
 
-  /** Shares the executor's heap among as many tasks as it runs at once. */
   private static HeapLimits limits(int batchRows) {
-    SparkConf conf = SparkEnv.get().conf();
-    int tasks = conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+
     String folder = SparkEnv.get().blockManager().diskBlockManager().localDirsString()[0];
-    return new HeapLimits(HeapLimits.defaultMemoryBytes(), tasks, batchRows, Path.of(folder));
+    return new HeapLimits(HeapLimits.defaultMemoryBytes(), batchRows, Path.of(folder));
   }
 
   FunctionThread thread() {

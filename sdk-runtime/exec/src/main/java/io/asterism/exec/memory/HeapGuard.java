@@ -1,0 +1,164 @@
+package io.asterism.exec.memory;
+
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import javax.management.NotificationEmitter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops the function that has filled the heap, as soon as a full collection leaves the old
+ * generation full. Left alone, the JVM would go on collecting for minutes with every thread paused,
+ * and then fail whichever statement happened to allocate.
+ *
+ * <p>By then a function can use up the rest of the heap in milliseconds, which is quicker than the
+ * guard's thread is sure to get a core. So functions {@link #checkIn} between batches, and wait
+ * there until the guard has judged.
+ */
+public final class HeapGuard {
+  private static final double FULL = 0.9;
+  private static final long MOST_SECONDS_HELD = 5;
+
+  /** Getting ready takes a while, which a short-lived process that calls no function is spared. */
+  private static final long MILLIS_BEFORE_READYING = 500;
+
+  private static final CountDownLatch NEEDED = new CountDownLatch(1);
+  private static final Semaphore COLLECTIONS = new Semaphore(0);
+
+  /** Stays null under collectors that never pause for long, such as ZGC. */
+  private static volatile @Nullable MemoryPoolMXBean oldGeneration;
+
+  private static volatile Epoch current = new Epoch();
+
+  /** The time until the next collection, and until the guard has looked at what that left. */
+  private static final class Epoch {
+    final WeakReference<Object> clearedByCollection = new WeakReference<>(new Object());
+    final CountDownLatch judged = new CountDownLatch(1);
+  }
+
+  static {
+    Thread guard = new Thread(null, HeapGuard::guard, "heap-guard", 0, false);
+    guard.setContextClassLoader(null);
+    guard.setDaemon(true);
+    guard.start();
+  }
+
+  private HeapGuard() {}
+
+  /** Has the guard get ready in the background, by initialising this class. */
+  public static void prepare() {}
+
+  /** Starts to watch an instance that the current thread is about to construct. */
+  public static Watch watch(Watch.Suspect suspect) {
+    Watch watch = new Watch(suspect);
+    if (suspect.canBeStopped()) {
+      watch.open();
+      NEEDED.countDown();
+    }
+    return watch;
+  }
+
+  /** On a function's thread: waits if a collection has just left the heap full. It is cheap. */
+  public static void checkIn() {
+    Epoch epoch = current;
+    if (epoch.clearedByCollection.get() == null && isFull()) {
+      COLLECTIONS.release();
+      try {
+        var unused = epoch.judged.await(MOST_SECONDS_HELD, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static boolean isFull() {
+    MemoryPoolMXBean old = oldGeneration;
+    if (old == null) {
+      return false;
+    }
+    // The first figure is as old as the last full collection, and the second includes garbage.
+    long used = Math.min(old.getCollectionUsage().getUsed(), old.getUsage().getUsed());
+    return used > FULL * old.getUsage().getMax();
+  }
+
+  private static void guard() {
+    try {
+      var unused = NEEDED.await(MILLIS_BEFORE_READYING, TimeUnit.MILLISECONDS);
+      listen();
+      rehearse();
+      while (true) {
+        try {
+          COLLECTIONS.acquire();
+          COLLECTIONS.drainPermits();
+          afterCollection();
+        } catch (OutOfMemoryError | RuntimeException e) {
+          // The guard must outlive a failure. If the heap stays full, there will be another
+          // collection at once.
+        }
+      }
+    } catch (InterruptedException e) {
+      // The program that embeds us is ending its threads.
+      oldGeneration = null;
+    }
+  }
+
+  private static void listen() {
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getName().matches("(PS|G1) Old Gen|Tenured Gen")) {
+        oldGeneration = pool;
+      }
+    }
+    for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+      if (collector instanceof NotificationEmitter emitter) {
+        emitter.addNotificationListener((event, unused) -> COLLECTIONS.release(), null, null);
+      }
+    }
+    COLLECTIONS.release();
+  }
+
+  private static void afterCollection() throws InterruptedException {
+    Epoch ended = current;
+    if (ended.clearedByCollection.get() != null) {
+      return;
+    }
+    Enforcer enforcer;
+    try {
+      enforcer = new Enforcer(isFull() ? Watch.ofLargest() : List.of());
+      enforcer.stop();
+      current = new Epoch();
+    } finally {
+      ended.judged.countDown();
+    }
+    if (enforcer.awaitRelease()) {
+      // Otherwise the figures from before would get the next largest function stopped too.
+      System.gc();
+    }
+  }
+
+  /** A function that never checks in leaves no time to load this code, so it is run once now. */
+  private static void rehearse() throws InterruptedException {
+    Watch watch = new Watch(new Nobody());
+    try (watch) {
+      watch.follow(List.of(Nobody.class, Map.of("key", new Object[] {new Nobody()})));
+      watch.open();
+      var unused = Watch.ofLargest();
+    }
+    Enforcer.rehearse(watch);
+  }
+
+  private static final class Nobody implements Watch.Suspect {
+    @Override
+    public boolean canBeStopped() {
+      return false;
+    }
+
+    @Override
+    public void stop() {}
+  }
+}
