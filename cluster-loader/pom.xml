@@ -38,6 +38,12 @@
       <artifactId>asm-tree</artifactId>
       <version>9.11.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>${h2.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

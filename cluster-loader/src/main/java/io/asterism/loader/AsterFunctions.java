@@ -108,6 +108,9 @@ public final class AsterFunctions {
         return shared;
       }
       byte[] bytes = bytesOf(shared);
+      if (BundleLoader.around(this) != null) {
+        bytes = CallRewriter.rewrite(bytes);
+      }
       return defineClass(name, bytes, 0, bytes.length, shared.getProtectionDomain());
     }
   }

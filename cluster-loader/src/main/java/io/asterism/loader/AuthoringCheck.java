@@ -116,9 +116,9 @@ final class AuthoringCheck {
 
   private void checkOwnClass(ClassHeader header, ClassBody body) throws StoreException {
     String className = dotted(header.name());
-    if (header.callsExit()) {
+    if (body.callsExit()) {
       findings.error(
-          className + " calls System.exit or the like, which would end every session",
+          className + " calls System.exit or the like, which a function may not do",
           "throw an exception, such as IllegalUsageException");
     }
     // Each instance of a function for Aster has static fields of its own.
@@ -267,18 +267,13 @@ final class AuthoringCheck {
             facts.name() + " holds a copy of the Asterism API, which is unused", provided);
       }
     }
-    String exitCaller = facts.exitCaller();
+    
     int javaRelease = facts.javaRelease();
     if (facts.own()) {
       List<ClassHeader> rest =
           jar.classes().values().stream().filter(c -> !ownClasses.contains(c.name())).toList();
-      exitCaller = Jar.exitCaller(rest);
+      
       javaRelease = Jar.javaRelease(rest);
-    }
-    if (!exitCaller.isEmpty()) {
-      findings.warn(
-          "%s in %s calls System.exit or the like".formatted(exitCaller, facts.name()),
-          "make sure that no function reaches that call");
     }
     if (javaRelease > RUNNING_JAVA) {
       findings.warn(

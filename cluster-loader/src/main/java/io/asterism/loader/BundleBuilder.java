@@ -103,7 +103,7 @@ public final class BundleBuilder {
       jars.add(
           readDependencies
               ? Jar.read(file, entry, false, limits)
-              : Jar.trusted(file, new JarFacts(entry, false, 0, 0, ""), limits));
+              : Jar.trusted(file, new JarFacts(entry, false, 0, 0), limits));
     }
     return jars;
   }

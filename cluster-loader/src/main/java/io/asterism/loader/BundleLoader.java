@@ -1,5 +1,15 @@
 package io.asterism.loader;
 
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.jar.Attributes.Name.SEALED;
+import java.security.CodeSource;
+import java.sql.Driver;
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.FunctionProvider;
@@ -17,18 +27,44 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
-/** Loads one version of one bundle. */
+/** Loads one version of one bundle. Its classes pass through {@link CallRewriter}. */
 public final class BundleLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
 
+  private record OpenJar(URL url, JarFile file) {}
+
+  /** URLClassLoader shows no class's bytes before it defines them, so we read the jars too. */
+  private final List<OpenJar> jars = new ArrayList<>();
+
+  private final BundleThreads threads = new BundleThreads();
+  private volatile boolean hasDrivers;
+  private volatile boolean hasNativeLibrary;
   private volatile boolean gaveOutUrls;
   private volatile @Nullable TemporaryCopy logProvider;
 
   /** The generated provider's jar comes first. */
-  BundleLoader(String bundle, List<Path> jars) throws IOException {
-    super(bundle, urls(jars), HostClasses.LOADER);
+  BundleLoader(String bundle, List<Path> files) throws IOException {
+    super(bundle, urls(files), HostClasses.LOADER);
+    URL[] urls = getURLs();
+    try {
+      for (int i = 0; i < urls.length; i++) {
+        JarFile file = new JarFile(files.get(i).toFile(), true, JarFile.OPEN_READ, JarFile.runtimeVersion());
+        jars.add(new OpenJar(urls[i], file));
+      }
+    } catch (IOException e) {
+      closeJars();
+      throw e;
+    }
+  }
+
+  /** Returns the bundle's loader that a loader is, or is below, if any. */
+  static @Nullable BundleLoader around(@Nullable ClassLoader loader) {
+    if (loader instanceof BundleLoader bundle) {
+      return bundle;
+    }
+    return loader == null ? null : around(loader.getParent());
   }
 
   private static URL[] urls(List<Path> jars) throws IOException {
@@ -100,7 +136,12 @@ public final class BundleLoader extends URLClassLoader {
       throw new ClassNotFoundException(name + " is not in aster-compat");
     }
     try {
-      return super.findClass(name);
+      Class<?> found = define(name);
+      // Threads load classes side by side, and none may undo what another has noted.
+      if (Driver.class.isAssignableFrom(found)) {
+        hasDrivers = true;
+      }
+      return found;
     } catch (ClassNotFoundException e) {
       // A host can name its own provider in this property, which the bundle's SLF4J reads too.
       if (!name.equals(System.getProperty("slf4j.provider"))) {
@@ -108,6 +149,79 @@ public final class BundleLoader extends URLClassLoader {
       }
       Class<?> service = loadClass("org.slf4j.spi.SLF4JServiceProvider");
       return ServiceLoader.load(service, this).stream().findFirst().orElseThrow(() -> e).type();
+    }
+  }
+
+  private Class<?> define(String name) throws ClassNotFoundException {
+    String path = name.replace('.', '/') + Jar.CLASS;
+    try {
+      for (OpenJar jar : jars) {
+        JarEntry entry = jar.file().getJarEntry(path);
+        if (entry != null) {
+          return define(name, jar, entry);
+        }
+      }
+    } catch (IOException | IllegalStateException closed) {
+      throw new ClassNotFoundException(name, closed);
+    }
+    // What is left is the provider for SLF4J.
+    return super.findClass(name);
+  }
+
+  private Class<?> define(String name, OpenJar jar, JarEntry entry) throws IOException {
+    byte[] bytes;
+    try (InputStream in = jar.file().getInputStream(entry)) {
+      bytes = CallRewriter.rewrite(in.readAllBytes());
+    }
+    if (name.contains(".")) {
+      joinPackage(name.substring(0, name.lastIndexOf('.')), jar);
+    }
+    // Reading the entry to its end has checked its signature, and only now are its signers known.
+    CodeSource source = new CodeSource(jar.url(), entry.getCodeSigners());
+    return defineClass(name, bytes, 0, bytes.length, source);
+  }
+
+  /** Defines a package from its jar's manifest, or checks its seal, as URLClassLoader does. */
+  private void joinPackage(String name, OpenJar jar) throws IOException {
+    Manifest manifest = requireNonNullElseGet(jar.file().getManifest(), Manifest::new);
+    Package known;
+    synchronized (jars) {
+      known = getDefinedPackage(name);
+      if (known == null) {
+        definePackage(name, manifest, jar.url());
+        return;
+      }
+    }
+    Attributes section = manifest.getAttributes(name.replace('.', '/') + "/");
+    Attributes deciding =
+        section != null && section.containsKey(SEALED) ? section : manifest.getMainAttributes();
+    if (known.isSealed() ? !known.isSealed(jar.url()) : Boolean.parseBoolean(deciding.getValue(SEALED))) {
+      throw new SecurityException("sealing violation: package " + name + " is sealed, and is in two jars");
+    }
+  }
+
+  BundleThreads threads() {
+    return threads;
+  }
+
+  void noteNativeLibrary() {
+    hasNativeLibrary = true;
+  }
+
+  boolean hasDrivers() {
+    return hasDrivers;
+  }
+
+  void deregisterDrivers() {
+    try (InputStream in = DriverRemover.class.getResourceAsStream("DriverRemover.class")) {
+      byte[] bytes = requireNonNull(in).readAllBytes();
+      Class<?> type = defineClass(null, bytes, 0, bytes.length);
+      Callable<?> remover = (Callable<?>) type.getConstructor().newInstance();
+      // Listing the drivers initializes ours that have another loader's names, which registers them.
+      remover.call();
+      remover.call();
+    } catch (Exception e) {
+      throw new IllegalStateException("cannot deregister its JDBC drivers: " + e, e);
     }
   }
 
@@ -127,10 +241,22 @@ public final class BundleLoader extends URLClassLoader {
   public void close() throws IOException {
     TemporaryCopy deleted = logProvider;
     try (deleted) {
+      // Code that is stopping may still need to load classes.
+      Unloading.release(this);
       super.close();
+      closeJars();
       if (gaveOutUrls) {
         closeCachedJars();
       }
+    }
+    if (hasNativeLibrary) {
+      NativeLibraries.unmapSoon(this);
+    }
+  }
+
+  private void closeJars() throws IOException {
+    for (OpenJar jar : jars) {
+      jar.file().close();
     }
   }
 

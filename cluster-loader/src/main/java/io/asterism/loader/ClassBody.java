@@ -60,9 +60,12 @@ final class ClassBody {
   private final Set<String> usedClasses = new TreeSet<>();
   private final List<Member> usedApi = new ArrayList<>();
   private final Set<String> mutableStatics = new TreeSet<>();
+ private final boolean callsExit;
 
   ClassBody(byte[] bytes) {
-    ClassHeader.reader(bytes).accept(node, ClassReader.SKIP_FRAMES);
+    ClassReader reader = ClassHeader.reader(bytes);
+ reader.accept(node, ClassReader.SKIP_FRAMES);
+ callsExit = ClassHeader.refersTo(reader, CallRewriter::isExit);
     usedClasses.addAll(node.interfaces);
     usedClasses.add(node.superName);
     for (FieldNode field : node.fields) {
@@ -83,7 +86,11 @@ final class ClassBody {
     mutableStatics.removeIf(name -> name.contains("$"));
   }
 
-  Set<String> usedClasses() {
+  boolean callsExit() {
+ return callsExit;
+}
+
+ Set<String> usedClasses() {
     return usedClasses;
   }
 

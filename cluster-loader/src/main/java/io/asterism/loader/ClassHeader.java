@@ -1,5 +1,6 @@
 package io.asterism.loader;
 
+import java.util.function.BiPredicate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.asterism.api.SqlFunction;
@@ -24,14 +25,14 @@ record ClassHeader(
     List<String> supertypes,
     int javaRelease,
     boolean preview,
-    boolean callsExit,
+    
     boolean mentionsSqlFunction) {
   private static final int MAGIC = 0xCAFEBABE;
   private static final int MAJOR_VERSION_OF_RELEASE_0 = 44;
   private static final int METHOD_REFERENCE = 10;
+  private static final int INTERFACE_METHOD_REFERENCE = 11;
   private static final String SQL_FUNCTION = Type.getDescriptor(SqlFunction.class);
-  private static final Set<String> EXITS =
-      Set.of("java/lang/System.exit", "java/lang/Runtime.exit", "java/lang/Runtime.halt");
+
 
   /** Throws some RuntimeException, as ASM does, if the bytes are not a class file. */
   static ClassHeader parse(byte[] bytes) {
@@ -50,7 +51,7 @@ record ClassHeader(
         supertypes,
         file.getChar(6) - MAJOR_VERSION_OF_RELEASE_0,
         file.getChar(4) == 0xFFFF,
-        refersToExit(reader),
+        
         new String(bytes, ISO_8859_1).contains(SQL_FUNCTION));
   }
 
@@ -64,14 +65,18 @@ record ClassHeader(
     return new ClassReader(ByteBuffer.wrap(bytes.clone()).putInt(4, Opcodes.V17).array());
   }
 
-  /** The constant pool has method references such as {@code System::exit} as well as calls. */
-  private static boolean refersToExit(ClassReader reader) {
+  /**
+   * Tests the owner and name of each method in the constant pool, which has method references such
+   * as {@code System::exit} as well as calls.
+   */
+  static boolean refersTo(ClassReader reader, BiPredicate<String, String> wanted) {
     char[] buffer = new char[reader.getMaxStringLength()];
     for (int i = 1; i < reader.getItemCount(); i++) {
       int item = reader.getItem(i);
-      if (item > 0 && reader.readByte(item - 1) == METHOD_REFERENCE) {
+      int tag = item > 0 ? reader.readByte(item - 1) : 0;
+      if (tag == METHOD_REFERENCE || tag == INTERFACE_METHOD_REFERENCE) {
         String method = reader.readUTF8(reader.getItem(reader.readUnsignedShort(item + 2)), buffer);
-        if (method.length() == 4 && EXITS.contains(reader.readClass(item, buffer) + "." + method)) {
+        if (wanted.test(reader.readClass(item, buffer), method)) {
           return true;
         }
       }

@@ -8,8 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parent of every bundle's loader: the JDK, the API, the stand-in for Aster's, and nothing else
- * of the host program.
+ * The parent of every bundle's loader: the JDK, the API, the stand-in for Aster's, {@link BundleHooks}, and nothing else of the host program.
  */
 final class HostClasses extends ClassLoader {
   static {
@@ -42,8 +41,10 @@ final class HostClasses extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    return isApi(name.replace('.', '/'))
-        ? Class.forName(name, false, FunctionProvider.class.getClassLoader())
+    if (name.equals(BundleHooks.class.getName())) {
+      return BundleHooks.class;
+    }
+    return isApi(name.replace('.', '/')) ? Class.forName(name, false, FunctionProvider.class.getClassLoader())
         : getPlatformClassLoader().loadClass(name);
   }
 

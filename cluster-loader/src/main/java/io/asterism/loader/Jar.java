@@ -46,23 +46,15 @@ record Jar(Path file, JarFacts facts, SortedMap<String, ClassHeader> classes) {
         }
       }
     }
-    Collection<ClassHeader> all = classes.values();
+    
     return new Jar(
         file,
-        new JarFacts(name, own, Disk.checksum(file), javaRelease(all), exitCaller(all)),
+        new JarFacts(name, own, Disk.checksum(file), javaRelease(classes.values())),
         classes);
   }
 
   static int javaRelease(Collection<ClassHeader> classes) {
     return classes.stream().mapToInt(ClassHeader::javaRelease).max().orElse(0);
-  }
-
-  static String exitCaller(Collection<ClassHeader> classes) {
-    return classes.stream()
-        .filter(ClassHeader::callsExit)
-        .map(header -> ClassHeader.dotted(header.name()))
-        .findFirst()
-        .orElse("");
   }
 
   /** Takes a dependency on the word of the build that read it. */

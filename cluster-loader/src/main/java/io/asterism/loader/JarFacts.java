@@ -10,15 +10,18 @@ import static java.util.Objects.requireNonNull;
  * @param own whether its functions are installed; otherwise it is a dependency
  * @param checksum the jar's CRC-32, which ties these facts to its bytes
  * @param javaRelease the Java release that its newest class needs
- * @param exitCaller a class that can end the process, or empty
+ * @param exitCaller unused, but release 0.1.0 refuses a descriptor without it
  */
 record JarFacts(String name, boolean own, long checksum, int javaRelease, String exitCaller) {
   JarFacts {
     requireNonNull(name, "a jar has no name");
-    requireNonNull(exitCaller, "a jar has no exitCaller");
-  }
+    }
+
+ JarFacts(String name, boolean own, long checksum, int javaRelease) {
+ this(name, own, checksum, javaRelease, "");
+ }
 
   JarFacts asOwn(boolean isOwn) {
-    return new JarFacts(name, isOwn, checksum, javaRelease, exitCaller);
+    return new JarFacts(name, isOwn, checksum, javaRelease);
   }
 }

@@ -155,10 +155,10 @@ class AuthoringCheckTest extends StoreFixture {
     Path bundle = dir.resolve("bundle.zip");
 
     List<String> warnings = new BundleBuilder("uses", "1", own).dependency(library).writeTo(bundle);
-    assertThat(warnings).hasSize(3);
+    assertThat(warnings).hasSize(2);
     assertThat(String.join("\n", warnings))
         .contains(
-            "org.lib.Lib in lib/lib.jar calls System.exit",
+            
             "lib/lib.jar has classes for Java 99",
             "org.lib.Extra needs org.lib.Gone");
     assertThat(store.install(bundle).warnings()).isEqualTo(warnings);
@@ -191,9 +191,7 @@ class AuthoringCheckTest extends StoreFixture {
         jar.with("META-INF/versions/99/com/acme/Main.class", jar.bytesOf("com/acme/Main.class")),
         "META-INF/versions/99/com/acme/Main.class");
     assertThat(store.install(jar.writeTo(dir.resolve("fat.jar"))).warnings())
-        .singleElement()
-        .asString()
-        .contains("com.acme.Main in fat.jar calls System.exit");
+        .isEmpty();
     assertThat(call("fine")).isEqualTo("log");
   }
 

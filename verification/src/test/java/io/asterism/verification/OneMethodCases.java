@@ -1,5 +1,8 @@
 package io.asterism.verification;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.List;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.i18n.phonenumbers.PhoneNumberUtil;
@@ -37,6 +40,76 @@ abstract class OneMethodCases {
   @TempDir Path home;
 
   abstract Client connect(Path home);
+
+  private static final String QUITTER =
+      """
+      package org.lib;
+      import java.util.concurrent.*;
+      public class Quitter {
+        static final ExecutorService POOL = Executors.newFixedThreadPool(1);
+        static class Broken { static final long N = quit("direct"); }
+        public static long quit(String how) {
+          try {
+            switch (how) {
+              case "direct" -> System.exit(3);
+              case "initializer" -> { return Broken.N; }
+              case "caught" -> { try { Runtime.getRuntime().halt(3); } catch (Throwable ignored) {} }
+              case "thread" -> { new Thread(Quitter::quietly).start(); Thread.sleep(100_000); }
+              case "pool" -> { POOL.execute(Quitter::quietly); Thread.sleep(100_000); }
+              default -> POOL.submit(() -> {}).get();
+            }
+            return 1;
+          } catch (InterruptedException | ExecutionException e) { throw new IllegalStateException(e); }
+        }
+        static void quietly() {
+          try { java.util.stream.IntStream.of(3).forEach(System::exit); } catch (SecurityException ignored) {}
+        }
+      }""";
+
+  @Test
+  void aLibraryThatExitsFailsItsStatementAndNoOther() throws Exception {
+    Path library = new TestJar().compile(QUITTER).writeTo(home.resolve("library.jar"));
+    TestJar own =
+        new TestJar()
+            .against(library)
+            .compile(
+                """
+                package com.acme;
+                public class Scalars {
+                  @io.asterism.api.SqlFunction public static long quitOne(String how) { return org.lib.Quitter.quit(how); }
+                }""",
+                """
+                package com.acme;
+                import io.asterism.api.*;
+                public class QuitRows implements RowFunction {
+                  public QuitRows(RuntimeContract contract) {
+                    contract.setOutputInfo(OutputInfo.builder().add("n", SqlType.bigint()).build());
+                    contract.complete();
+                  }
+                  public void operateOnSomeRows(RowIterator rows, RowEmitter out) {
+                    while (rows.advanceToNextRow()) { out.addLong(org.lib.Quitter.quit(rows.getStringAt(0))); out.emitRow(); }
+                  }
+                }""");
+    Path bundle = home.resolve("quit.zip");
+    new BundleBuilder("quit", "1", own.writeTo(home.resolve("quit.jar"))).dependency(library).writeTo(bundle);
+    try (FunctionStore store = new FunctionStore(home);
+        Client client = connect(home)) {
+      assertThat(store.install(bundle).warnings()).isEmpty();
+      String input = "(SELECT CASE WHEN n = 0 THEN '%s' END AS how FROM range(1) AS r(n))";
+      Map.of("quit_one", "SELECT quit_one(how) FROM " + input, "quit_rows", "SELECT * FROM quit_rows(ON " + input + ")")
+          .forEach(
+              (function, query) -> {
+                for (String how : List.of("direct", "caught", "thread", "pool")) {
+                  assertThat(client.value(query.formatted("fine"))).isEqualTo("1");
+                  assertThatThrownBy(() -> client.run(query.formatted(how)), "%s, %s", function, how)
+                      .hasMessageContainingAll(function, "(3) was called, and a function may not end the process");
+                }
+              });
+      assertThatThrownBy(() -> client.run("SELECT quit_one('initializer')")).hasMessageContaining("quit_one");
+      assertThat(client.value("SELECT quit_one('fine')")).isEqualTo("1");
+      store.remove("quit");
+    }
+  }
 
   @Test
   void aScalarUsesItsLibraryAndAStreamIsATable() throws Exception {

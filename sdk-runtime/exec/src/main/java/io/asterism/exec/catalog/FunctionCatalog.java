@@ -26,6 +26,7 @@ public final class FunctionCatalog implements AutoCloseable {
   private final StatementEnvironment environment;
   private volatile @Nullable Attachment attachment;
   private volatile @Nullable Consumer<QueryException> abort;
+  private volatile @Nullable QueryException abortedFor;
 
   /** What an engine makes of a statement's functions. It is closed before they are released. */
   public interface Attachment extends AutoCloseable {
@@ -116,9 +117,18 @@ public final class FunctionCatalog implements AutoCloseable {
 
   /** Stops the statement, if this process runs it. */
   public void abort(QueryException reason) {
+    abortedFor = reason;
     Consumer<QueryException> action = abort;
     if (action != null) {
       action.accept(reason);
+    }
+  }
+
+  /** Throws the reason for an abort, if there has been one. */
+  public void checkNotAborted() {
+    QueryException reason = abortedFor;
+    if (reason != null) {
+      throw reason;
     }
   }
 

@@ -8,6 +8,7 @@ import io.asterism.exec.catalog.FunctionCatalog;
 import io.asterism.exec.environment.FunctionLog;
 import io.asterism.exec.memory.HeapGuard;
 import io.asterism.exec.memory.Watch;
+import io.asterism.loader.ExitWatch;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
   private final Object function;
   private final @Nullable ClassLoader loader;
   private final Watch watch;
+  private final ExitWatch exits;
   private boolean closed;
 
   private record Suspect(FunctionCatalog statement, String function, int position)
@@ -52,7 +54,9 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
     }
   }
 
-  private FunctionInstance(C contract, Object function, @Nullable ClassLoader loader, Watch watch) {
+  private FunctionInstance(
+      C contract, Object function, @Nullable ClassLoader loader, Watch watch, ExitWatch exits) {
+    this.exits = exits;
     this.watch = watch;
     this.contract = contract;
     this.function = function;
@@ -62,6 +66,9 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
   /** Constructs the function, and makes its class loader the thread's context loader. */
   static <C extends OpenContract> FunctionInstance<C> create(C contract) {
     CallSite site = contract.site;
+    ExitWatch exits =
+        new ExitWatch(site.function().type(), exit -> site.catalog().abort(site.failure(exit, "")));
+    exits.enter();
     Thread.currentThread().setContextClassLoader(site.function().type().getClassLoader());
     FunctionLog.enter(site.function().bundle(), site.function().name());
     Watch watch =
@@ -71,6 +78,7 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
       function = contract.construct();
     } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
       watch.close();
+      exits.close();
       throw site.failure(
           e instanceof InvocationTargetException ? requireNonNull(e.getCause()) : e, "");
     }
@@ -79,7 +87,7 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
         site.function().factory() == null ? List.of(function, site.function().type()) : List.of());
     // An instance with classes of its own has chosen their loader.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    FunctionInstance<C> instance = new FunctionInstance<>(contract, function, loader, watch);
+    FunctionInstance<C> instance = new FunctionInstance<>(contract, function, loader, watch, exits);
     try {
       contract.checkFinished();
     } catch (RuntimeException e) {
@@ -111,6 +119,7 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
 
   /** Makes the function's class loader the context loader again, on a thread that runs several. */
   public void enter() {
+    exits.enter();
     Thread.currentThread().setContextClassLoader(loader);
     FunctionLog.enter(contract.site.function().bundle(), contract.site.function().name());
   }
@@ -122,7 +131,8 @@ public final class FunctionInstance<C extends OpenContract> implements AutoClose
 
   @Override
   public void close() {
-    try (watch) {
+    try (watch;
+        exits) {
       if (!closed && function instanceof AutoCloseable closeable) {
         closed = true;
         enter();

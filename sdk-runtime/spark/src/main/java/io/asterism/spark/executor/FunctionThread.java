@@ -65,6 +65,7 @@ final class FunctionThread implements AutoCloseable {
       while (true) {
         Message message = messages.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
         checkNotKilled.run();
+ checkNotAborted();
         if (message instanceof Output output) {
           return output.batch();
         } else if (message instanceof Request request) {
@@ -83,6 +84,14 @@ final class FunctionThread implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new TaskKilledException("interrupted");
+    }
+  }
+
+  private void checkNotAborted() {
+    try {
+      site.catalog().checkNotAborted();
+    } catch (QueryException e) {
+      throw RemoteCause.portable(e);
     }
   }
 

@@ -159,7 +159,8 @@ public final class ScalarWork implements ScalarFunction<@Nullable Object> {
     private final TaskReports reports;
     private final ScalarValues values;
     private final Evaluator evaluator;
-    private long rows;
+    private volatile @Nullable Thread evaluating;
+ private long rows;
     private boolean closed;
 
     Instance(Use use, ScalarSite site, Execution execution, TaskReports reports) {
@@ -170,15 +171,40 @@ public final class ScalarWork implements ScalarFunction<@Nullable Object> {
       values =
           new ScalarValues(
               use.arguments().toArray(DataType[]::new), use.terms().argumentTypes(), use.result());
+      site.site().catalog().onAbort(reason -> interrupt());
       evaluator = new Evaluator(site, use.terms(), () -> {});
+    }
+
+    /** The function runs on Spark's thread, and may be waiting for something that never comes. */
+    private void interrupt() {
+      Thread thread = evaluating;
+      if (thread != null && !thread.equals(Thread.currentThread())) {
+        thread.interrupt();
+      }
     }
 
     @Nullable Object evaluate(InternalRow arguments) {
       // Spark may keep a value, so its column is not used again.
       Column value = new Column(result, 1);
-      evaluator.evaluate(values.read(arguments), value);
+      evaluating = Thread.currentThread();
+      try {
+        evaluator.evaluate(values.read(arguments), value);
+      } finally {
+        evaluating = null;
+        checkNotAborted();
+      }
       rows++;
       return values.valueOf(value);
+    }
+
+    private void checkNotAborted() {
+      try {
+        site.site().catalog().checkNotAborted();
+      } catch (QueryException reason) {
+        // The interrupt was meant for the function alone.
+        var unused = Thread.interrupted();
+        throw reason;
+      }
     }
 
     synchronized void close() {
