@@ -267,12 +267,12 @@ final class AuthoringCheck {
             facts.name() + " holds a copy of the Asterism API, which is unused", provided);
       }
     }
-    
+
     int javaRelease = facts.javaRelease();
     if (facts.own()) {
       List<ClassHeader> rest =
           jar.classes().values().stream().filter(c -> !ownClasses.contains(c.name())).toList();
-      
+
       javaRelease = Jar.javaRelease(rest);
     }
     if (javaRelease > RUNNING_JAVA) {

@@ -1,16 +1,8 @@
 package io.asterism.loader;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 import static java.util.jar.Attributes.Name.SEALED;
-import java.security.CodeSource;
-import java.sql.Driver;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.jar.Attributes;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
-import static java.util.Objects.requireNonNull;
 
 import io.asterism.api.FunctionProvider;
 import java.io.IOException;
@@ -21,10 +13,18 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
+import java.sql.Driver;
+import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one version of one bundle. Its classes pass through {@link CallRewriter}. */
@@ -50,7 +50,8 @@ public final class BundleLoader extends URLClassLoader {
     URL[] urls = getURLs();
     try {
       for (int i = 0; i < urls.length; i++) {
-        JarFile file = new JarFile(files.get(i).toFile(), true, JarFile.OPEN_READ, JarFile.runtimeVersion());
+        JarFile file =
+            new JarFile(files.get(i).toFile(), true, JarFile.OPEN_READ, JarFile.runtimeVersion());
         jars.add(new OpenJar(urls[i], file));
       }
     } catch (IOException e) {
@@ -195,8 +196,11 @@ public final class BundleLoader extends URLClassLoader {
     Attributes section = manifest.getAttributes(name.replace('.', '/') + "/");
     Attributes deciding =
         section != null && section.containsKey(SEALED) ? section : manifest.getMainAttributes();
-    if (known.isSealed() ? !known.isSealed(jar.url()) : Boolean.parseBoolean(deciding.getValue(SEALED))) {
-      throw new SecurityException("sealing violation: package " + name + " is sealed, and is in two jars");
+    if (known.isSealed()
+        ? !known.isSealed(jar.url())
+        : Boolean.parseBoolean(deciding.getValue(SEALED))) {
+      throw new SecurityException(
+          "sealing violation: package " + name + " is sealed, and is in two jars");
     }
   }
 
@@ -217,7 +221,8 @@ public final class BundleLoader extends URLClassLoader {
       byte[] bytes = requireNonNull(in).readAllBytes();
       Class<?> type = defineClass(null, bytes, 0, bytes.length);
       Callable<?> remover = (Callable<?>) type.getConstructor().newInstance();
-      // Listing the drivers initializes ours that have another loader's names, which registers them.
+      // Listing the drivers initializes ours that have another loader's names, which registers
+      // them.
       remover.call();
       remover.call();
     } catch (Exception e) {

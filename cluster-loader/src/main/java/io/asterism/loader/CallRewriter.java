@@ -29,7 +29,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class CallRewriter {
   private static final String HOOKS = Type.getInternalName(BundleHooks.class);
   private static final String SYSTEM = "java/lang/System";
- private static final String RUNTIME = "java/lang/Runtime";
+  private static final String RUNTIME = "java/lang/Runtime";
   private static final String LOOKUP = "Ljava/lang/invoke/MethodHandles$Lookup;";
   private static final int VERSION_OFFSET = 4;
 
@@ -83,7 +83,8 @@ final class CallRewriter {
   }
 
   private static boolean loadsLibrary(String owner, String method) {
-    return (owner.equals(SYSTEM) || owner.equals(RUNTIME)) && (method.equals("load") || method.equals("loadLibrary"));
+    return (owner.equals(SYSTEM) || owner.equals(RUNTIME))
+        && (method.equals("load") || method.equals("loadLibrary"));
   }
 
   private static boolean constructsThreadOwner(String owner, String method) {

@@ -60,12 +60,12 @@ final class ClassBody {
   private final Set<String> usedClasses = new TreeSet<>();
   private final List<Member> usedApi = new ArrayList<>();
   private final Set<String> mutableStatics = new TreeSet<>();
- private final boolean callsExit;
+  private final boolean callsExit;
 
   ClassBody(byte[] bytes) {
     ClassReader reader = ClassHeader.reader(bytes);
- reader.accept(node, ClassReader.SKIP_FRAMES);
- callsExit = ClassHeader.refersTo(reader, CallRewriter::isExit);
+    reader.accept(node, ClassReader.SKIP_FRAMES);
+    callsExit = ClassHeader.refersTo(reader, CallRewriter::isExit);
     usedClasses.addAll(node.interfaces);
     usedClasses.add(node.superName);
     for (FieldNode field : node.fields) {
@@ -87,10 +87,10 @@ final class ClassBody {
   }
 
   boolean callsExit() {
- return callsExit;
-}
+    return callsExit;
+  }
 
- Set<String> usedClasses() {
+  Set<String> usedClasses() {
     return usedClasses;
   }
 

@@ -1,13 +1,12 @@
 package io.asterism.loader;
 
-import java.util.function.BiPredicate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.asterism.api.SqlFunction;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.BiPredicate;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -25,14 +24,12 @@ record ClassHeader(
     List<String> supertypes,
     int javaRelease,
     boolean preview,
-    
     boolean mentionsSqlFunction) {
   private static final int MAGIC = 0xCAFEBABE;
   private static final int MAJOR_VERSION_OF_RELEASE_0 = 44;
   private static final int METHOD_REFERENCE = 10;
   private static final int INTERFACE_METHOD_REFERENCE = 11;
   private static final String SQL_FUNCTION = Type.getDescriptor(SqlFunction.class);
-
 
   /** Throws some RuntimeException, as ASM does, if the bytes are not a class file. */
   static ClassHeader parse(byte[] bytes) {
@@ -51,7 +48,6 @@ record ClassHeader(
         supertypes,
         file.getChar(6) - MAJOR_VERSION_OF_RELEASE_0,
         file.getChar(4) == 0xFFFF,
-        
         new String(bytes, ISO_8859_1).contains(SQL_FUNCTION));
   }
 

@@ -101,17 +101,24 @@ public final class FunctionStore implements Store {
   private InstallResult stageAndCommit(
       Transfer source, @Nullable String name, Requester requester, long id)
       throws IOException, StoreException {
-    Path staged = Files.createDirectory(folder.version(id));
+    Files.createDirectory(folder.version(id));
     try {
-      Staging staging = Staging.of(source, name, id, staged, readIndex());
-      Disk.syncFolder(folder.root());
+      Staging staging = Staging.of(source, name, id, folder, readIndex());
       return change("install " + source.fileName(), requester, edits -> edits.add(staging));
     } catch (IOException | StoreException | RuntimeException e) {
-      // A failure can come after the switch, such as in releasing the lock.
-      if (!readIndex().versionIds().contains(id)) {
-        Disk.deleteTree(staged);
-      }
+      discard(id);
       throw e;
+    }
+  }
+
+  /** Deletes a pinned version that could not be added, with the shared files that only it has. */
+  private void discard(long id) throws IOException, StoreException {
+    // A failure can come after the switch, such as in releasing the lock.
+    if (!readIndex().versionIds().contains(id) && Files.exists(folder.version(id))) {
+      Disk.deleteTree(folder.version(id));
+      try (ByteLock unused = folder.lockForWriting()) {
+        folder.sweep(readIndex());
+      }
     }
   }
 
@@ -166,16 +173,45 @@ public final class FunctionStore implements Store {
   }
 
   private <T> T change(String action, Requester requester, Edit<T> edit) throws StoreException {
+    Change<T> change = commit(action, requester, edit);
+    for (StoredVersion version : change.index().versions()) {
+      if (!version.unsharedJars().isEmpty()) {
+        migrate(version);
+      }
+    }
+    return change.result();
+  }
+
+  /** Each version is switched on its own, so a migration needs little room and can be resumed. */
+  private void migrate(StoredVersion old) {
+    long id = StoreFolder.newId();
+    try (ByteLock unused = folder.pin(id)) {
+      try {
+        StoredVersion converted = Migration.convert(old, id, folder);
+        commit(
+            "migrate",
+            Requester.OPERATOR,
+            edits -> new Change<>(edits.index().replacing(old, converted), id));
+      } finally {
+        discard(id);
+      }
+    } catch (IOException | StoreException e) {
+      // It is damaged or gone, or the disk is full. It stays as it is, and the next change retries.
+    }
+  }
+
+  private <T> Change<T> commit(String action, Requester requester, Edit<T> edit)
+      throws StoreException {
     try {
       if (!Files.exists(folder.root())) {
-        return edit.applyTo(new Edits(Index.EMPTY, requester)).result();
+        return edit.applyTo(new Edits(Index.EMPTY, requester));
       }
       try (ByteLock unused = folder.lockForWriting()) {
         Change<T> change = edit.applyTo(new Edits(readIndex(), requester));
         folder.index().write(change.index());
         letGoOfReplacedVersions();
         folder.sweep(change.index());
-        return change.result();
+        return change;
       }
     } catch (IOException e) {
       throw StoreException.cannot(action, e);

@@ -8,7 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parent of every bundle's loader: the JDK, the API, the stand-in for Aster's, {@link BundleHooks}, and nothing else of the host program.
+ * The parent of every bundle's loader: the JDK, the API, the stand-in for Aster's, {@link
+ * BundleHooks}, and nothing else of the host program.
  */
 final class HostClasses extends ClassLoader {
   static {
@@ -44,7 +45,8 @@ final class HostClasses extends ClassLoader {
     if (name.equals(BundleHooks.class.getName())) {
       return BundleHooks.class;
     }
-    return isApi(name.replace('.', '/')) ? Class.forName(name, false, FunctionProvider.class.getClassLoader())
+    return isApi(name.replace('.', '/'))
+        ? Class.forName(name, false, FunctionProvider.class.getClassLoader())
         : getPlatformClassLoader().loadClass(name);
   }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,8 +87,21 @@ record Index(List<Entry> entries) {
             .formatted(name, names.isEmpty() ? "" : " There are: " + String.join(", ", names)));
   }
 
+  List<StoredVersion> versions() {
+    return entries.stream().flatMap(entry -> entry.versions().stream()).toList();
+  }
+
   List<Long> versionIds() {
-    return entries.stream().flatMap(e -> e.versions().stream()).map(StoredVersion::id).toList();
+    return versions().stream().map(StoredVersion::id).toList();
+  }
+
+  /** Puts a version in the place of another, if that is still there. */
+  Index replacing(StoredVersion old, StoredVersion next) {
+    UnaryOperator<StoredVersion> swap = version -> version.id() == old.id() ? next : version;
+    return new Index(
+        entries.stream()
+            .map(entry -> entry.withVersions(entry.versions().stream().map(swap).toList()))
+            .toList());
   }
 
   Index without(String name) {

@@ -23,7 +23,11 @@ final class IndexFile {
   static final String ABSENT = "absent";
 
   private static final String MAGIC = "asterism-store ";
-  private static final String FORMAT = MAGIC + "1 ";
+  private static final String FORMAT = MAGIC + "2 ";
+
+  /** Its JSON is that of format 2 without shared files. */
+  private static final String FORMAT_1 = MAGIC + "1 ";
+
   private static final int CHECKSUM_START = FORMAT.length() + 37;
   private static final int LINE_LENGTH = CHECKSUM_START + 9;
 
@@ -61,10 +65,11 @@ final class IndexFile {
     int split = Math.min(LINE_LENGTH, bytes.length);
     String line = new String(bytes, 0, split, US_ASCII);
     byte[] json = Arrays.copyOfRange(bytes, split, bytes.length);
-    if (!line.startsWith(FORMAT) && line.startsWith(MAGIC) && split == LINE_LENGTH) {
+    boolean isKnown = line.startsWith(FORMAT) || line.startsWith(FORMAT_1);
+    if (!isKnown && line.startsWith(MAGIC) && split == LINE_LENGTH) {
       throw new StoreException(file + " was written by a later Asterism. Upgrade Asterism.");
     }
-    if (!line.startsWith(FORMAT) || !line.startsWith(checksum(json), CHECKSUM_START)) {
+    if (!isKnown || !line.startsWith(checksum(json), CHECKSUM_START)) {
       throw new StoreException(
           "The list of installed functions, %s, is damaged. Restore its whole folder from a backup, or move that away and install them again."
               .formatted(file));
@@ -73,10 +78,14 @@ final class IndexFile {
   }
 
   void write(Index index) throws IOException {
+    byte[] whole = bytesOf(index);
+    Disk.replace(file, partial -> Files.write(partial, whole));
+  }
+
+  static byte[] bytesOf(Index index) throws IOException {
     byte[] json = JSON.std.asBytes(index);
     byte[] line = (FORMAT + UUID.randomUUID() + " " + checksum(json) + "\n").getBytes(US_ASCII);
-    byte[] whole = ByteBuffer.allocate(line.length + json.length).put(line).put(json).array();
-    Disk.replace(file, partial -> Files.write(partial, whole));
+    return ByteBuffer.allocate(line.length + json.length).put(line).put(json).array();
   }
 
   private static String checksum(byte[] json) {

@@ -46,11 +46,9 @@ record Jar(Path file, JarFacts facts, SortedMap<String, ClassHeader> classes) {
         }
       }
     }
-    
+
     return new Jar(
-        file,
-        new JarFacts(name, own, Disk.checksum(file), javaRelease(classes.values())),
-        classes);
+        file, new JarFacts(name, own, Disk.checksum(file), javaRelease(classes.values())), classes);
   }
 
   static int javaRelease(Collection<ClassHeader> classes) {

@@ -15,11 +15,11 @@ import static java.util.Objects.requireNonNull;
 record JarFacts(String name, boolean own, long checksum, int javaRelease, String exitCaller) {
   JarFacts {
     requireNonNull(name, "a jar has no name");
-    }
+  }
 
- JarFacts(String name, boolean own, long checksum, int javaRelease) {
- this(name, own, checksum, javaRelease, "");
- }
+  JarFacts(String name, boolean own, long checksum, int javaRelease) {
+    this(name, own, checksum, javaRelease, "");
+  }
 
   JarFacts asOwn(boolean isOwn) {
     return new JarFacts(name, isOwn, checksum, javaRelease);

@@ -1,6 +1,7 @@
 package io.asterism.loader;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,6 +57,11 @@ final class PinnedVersion {
     return loader;
   }
 
+  InputStream openOriginal() throws IOException, StoreException {
+    return version.openOriginal(folder, name);
+  }
+
+  /** Returns the stored copy of a data file, which has no cuts. */
   synchronized Path original() throws IOException, StoreException {
     if (verifiedOriginal == null) {
       verifiedOriginal = version.original().verifiedIn(folder, name);

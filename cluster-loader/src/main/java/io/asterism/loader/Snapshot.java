@@ -103,11 +103,6 @@ public final class Snapshot implements AutoCloseable {
     return index().resolve(entry).current().fileName();
   }
 
-  /** Returns the stored copy of the file that was installed, which must not be changed. */
-  public Path original(String entry) throws IOException, StoreException {
-    return version(entry).original();
-  }
-
   Index index() {
     return open().index;
   }
@@ -116,9 +111,7 @@ public final class Snapshot implements AutoCloseable {
   public Transfer openOriginal(String name) throws IOException, StoreException {
     Index.Entry entry = index().resolve(name);
     return new Transfer(
-        entry.current().fileName(),
-        entry.current().digest(),
-        Files.newInputStream(original(entry.name())));
+        entry.current().fileName(), entry.current().digest(), version(entry.name()).openOriginal());
   }
 
   private PinnedVersion version(String entry) {

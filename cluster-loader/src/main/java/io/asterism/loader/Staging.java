@@ -5,15 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been copied into its folder in the store, unpacked, checked and synced. */
 record Staging(String name, StoredVersion version, List<String> warnings) {
 
   /** The index is only consulted so that a taken name is reported with the other mistakes. */
-  static Staging of(Transfer source, @Nullable String chosenName, long id, Path folder, Index index)
+  static Staging of(
+      Transfer source, @Nullable String chosenName, long id, StoreFolder store, Index index)
       throws IOException, StoreException {
+    Path folder = store.version(id);
     String fileName = source.fileName();
     String extension = Unpacker.codeExtension(fileName);
     if (extension.isEmpty() && chosenName != null) {
@@ -22,7 +23,8 @@ record Staging(String name, StoredVersion version, List<String> warnings) {
     // Everything reads the copy, so a build that rewrites the source cannot slip past the check.
     Path original = folder.resolve("original" + extension);
     String digest = source.writeTo(original);
-    Unpacker.Contents contents = new Unpacker(original, fileName).unpack();
+    Unpacker unpacker = new Unpacker(original, fileName);
+    Unpacker.Contents contents = unpacker.unpack();
     String name = Names.requireValid(chosenName == null ? contents.name() : chosenName);
 
     Findings findings = new Findings();
@@ -37,14 +39,7 @@ record Staging(String name, StoredVersion version, List<String> warnings) {
       findings.throwIfErrors(name);
       classPath = link(name, functions, jars, folder);
     }
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
-        Disk.sync(file);
-      }
-    }
-    Disk.syncFolder(folder);
-    return new Staging(
-        name,
+    StoredVersion whole =
         new StoredVersion(
             id,
             contents.version(),
@@ -53,9 +48,11 @@ record Staging(String name, StoredVersion version, List<String> warnings) {
             Files.size(original),
             System.currentTimeMillis(),
             StoredVersion.Part.of(original),
+            List.of(),
             classPath,
-            functions),
-        findings.warnings());
+            functions);
+    return new Staging(
+        name, SharedFiles.share(whole, unpacker.nested(), store), findings.warnings());
   }
 
   /** Adds the provider, and has the JVM confirm that every function loads. */

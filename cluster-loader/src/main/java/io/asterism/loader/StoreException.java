@@ -60,7 +60,7 @@ public final class StoreException extends Exception {
   }
 
   /** Describes a failure of the file system, many of whose messages are only a path. */
-  static StoreException cannot(String action, IOException cause) {
+  public static StoreException cannot(String action, IOException cause) {
     String why = cause.getMessage();
     if (cause instanceof NoSuchFileException) {
       why += " does not exist";

@@ -1,10 +1,13 @@
 package io.asterism.loader;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -14,10 +17,14 @@ import java.util.stream.Stream;
  *
  * <p>A version's folder is written first, and counts only once the index names it. Whoever writes
  * or uses a folder pins it, with a shared lock on the byte at its id. A folder that is neither
- * named nor pinned is garbage, whether it was removed or its installer died.
+ * named nor pinned is garbage, whether it was removed or its installer died. A shared file is
+ * garbage once neither the index nor a remaining folder names it.
  */
 final class StoreFolder {
   private static final long WRITER = 0;
+
+  /** In a version's folder, the list of the shared files that it needs. */
+  static final String CLAIMS = "shared";
 
   private final Path root;
   private final Path lockFile;
@@ -85,12 +92,40 @@ final class StoreFolder {
     return child.getFileName().toString().matches("[0-3][0-9a-f]{15}");
   }
 
+  /** Keeps a pinned version's shared files from being deleted, even while no index names it. */
+  void claimSharedFiles(StoredVersion version) throws IOException {
+    try (ByteLock unused = lockForWriting()) {
+      Files.write(version(version.id()).resolve(CLAIMS), sharedNames(version).toList());
+    }
+  }
+
+  private static Stream<String> sharedNames(StoredVersion version) {
+    return version.parts().stream()
+        .filter(StoredVersion.Part::isShared)
+        .map(part -> Path.of(part.name()).getFileName().toString());
+  }
+
   /** Deletes garbage. The caller holds the writer's lock, so the index given is the latest. */
   void sweep(Index latest) {
     Set<Path> named = new HashSet<>();
     latest.versionIds().forEach(id -> named.add(version(id)));
-    try (Stream<Path> children = Files.list(root)) {
-      children.filter(child -> !named.contains(child)).forEach(this::deleteIfGarbage);
+    try {
+      List<Path> unnamed =
+          Disk.list(root).stream().filter(child -> !named.contains(child)).toList();
+      unnamed.forEach(this::deleteIfGarbage);
+      Set<String> needed = new HashSet<>();
+      latest.versions().stream().flatMap(StoreFolder::sharedNames).forEach(needed::add);
+      for (Path child : unnamed) {
+        if (isVersion(child) && Files.exists(child.resolve(CLAIMS))) {
+          needed.addAll(Files.readAllLines(child.resolve(CLAIMS), ISO_8859_1));
+        }
+      }
+      for (Path child : unnamed) {
+        String name = child.getFileName().toString();
+        if (name.matches("[0-9a-f]{64}\\.(jar|packed)") && !needed.contains(name)) {
+          var unused = child.toFile().delete();
+        }
+      }
     } catch (IOException e) {
       // The change itself has been made, and the next one sweeps again.
     }

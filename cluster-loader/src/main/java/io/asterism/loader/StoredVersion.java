@@ -1,9 +1,18 @@
 package io.asterism.loader;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * One install: a folder that never changes. The components are part of the store's format.
@@ -11,8 +20,9 @@ import java.util.List;
  * @param id names the folder and its lock; random, so no id is ever used twice
  * @param fileName what a download is called
  * @param installedAt in milliseconds since 1970
- * @param original the file as it was installed
- * @param classPath empty for data
+ * @param original the file as it was installed, less the cuts
+ * @param cuts in order; format 1 has none
+ * @param classPath the provider and then the jars; empty for data
  */
 record StoredVersion(
     long id,
@@ -22,8 +32,68 @@ record StoredVersion(
     long size,
     long installedAt,
     Part original,
+    List<Cut> cuts,
     List<Part> classPath,
     List<DeclaredFunction> functions) {
+
+  StoredVersion {
+    cuts = requireNonNullElse(cuts, List.of());
+  }
+
+  StoredVersion storedAs(long newId, Part rest, List<Cut> newCuts, List<Part> jars) {
+    return new StoredVersion(
+        newId, version, digest, fileName, size, installedAt, rest, newCuts, jars, functions);
+  }
+
+  /** Returns every file that the version needs. */
+  List<Part> parts() {
+    return Stream.of(Stream.of(original), cuts.stream().map(Cut::content), classPath.stream())
+        .flatMap(parts -> parts)
+        .distinct()
+        .toList();
+  }
+
+  /** Returns the unpacked jars in its own folder. Only format 1 stored any there. */
+  List<Part> unsharedJars() {
+    return classPath.stream()
+        .skip(1)
+        .filter(jar -> !jar.isShared() && !jar.equals(original))
+        .toList();
+  }
+
+  /** Opens the file as it was installed, having checked each piece. */
+  InputStream openOriginal(Path folder, String owner) throws IOException, StoreException {
+    Path restFile = original.verifiedIn(folder, owner);
+    for (Cut cut : cuts) {
+      cut.content().verifiedIn(folder, owner);
+    }
+    InputStream rest = Files.newInputStream(restFile);
+    List<InputStream> pieces = new ArrayList<>();
+    try {
+      for (Cut cut : cuts) {
+        pieces.add(
+            BoundedInputStream.builder()
+                .setInputStream(rest)
+                .setMaxCount(cut.bytesBefore())
+                .setPropagateClose(false)
+                .get());
+        pieces.add(Files.newInputStream(folder.resolve(cut.content().name())));
+      }
+    } catch (IOException e) {
+      pieces.add(rest);
+      pieces.forEach(IOUtils::closeQuietly);
+      throw e;
+    }
+    pieces.add(rest);
+    return new SequenceInputStream(Collections.enumeration(pieces));
+  }
+
+  /**
+   * Bytes of the installed file that are kept in a shared file.
+   *
+   * @param bytesBefore how many lie between the previous cut and this one
+   */
+  record Cut(long bytesBefore, Part content) {}
 
   /** Throws if a file that using this version needs is damaged. */
   void verifyIn(Path folder, String owner) throws IOException, StoreException {
@@ -32,8 +102,21 @@ record StoredVersion(
     }
   }
 
-  /** A file in the folder, with its CRC-32. */
+  /**
+   * A file with its CRC-32, by its path from the version's folder. So each version has its own URL
+   * for a shared jar, and closing what the JDK has cached for that URL disturbs no other version.
+   */
   record Part(String name, long checksum) {
+    private static final String SHARED = "../";
+
+    static Part shared(String fileName, long checksum) {
+      return new Part(SHARED + fileName, checksum);
+    }
+
+    boolean isShared() {
+      return name.startsWith(SHARED);
+    }
+
     static Part of(Path file) throws IOException {
       return new Part(file.getFileName().toString(), Disk.checksum(file));
     }
@@ -44,7 +127,7 @@ record StoredVersion(
       if (!Files.exists(file) || Disk.checksum(file) != checksum) {
         throw new StoreException(
             "The stored copy of %s is damaged: %s is missing or has changed. Install it again."
-                .formatted(owner, file));
+                .formatted(owner, file.normalize()));
       }
       return file;
     }

@@ -26,6 +26,14 @@ final class Unpacker {
   record Contents(
       String name, String version, String apiVersion, List<Jar> jars, boolean described) {}
 
+  /**
+   * A jar that was extracted, and where its bytes lie in the archive.
+   *
+   * @param isVerbatim whether it is not compressed there
+   */
+  record Nested(Path file, long offset, long length, boolean isVerbatim) {}
+
+  private final List<Nested> nested = new ArrayList<>();
   private final Path file;
   private final String fileName;
   private final String extension;
@@ -67,6 +75,21 @@ final class Unpacker {
     }
   }
 
+  /** Returns the jars that unpacking found. */
+  List<Nested> nested() {
+    return nested;
+  }
+
+  private Path extract(Archive archive, ZipArchiveEntry entry) throws IOException, StoreException {
+    Path jar = nextJar(entry.getName());
+    archive.extract(entry, jar);
+    // The entry knows its offset only now that it has been read.
+    boolean isVerbatim =
+        entry.getMethod() == ZipArchiveEntry.STORED && entry.getCompressedSize() == entry.getSize();
+    nested.add(new Nested(jar, entry.getDataOffset(), entry.getCompressedSize(), isVerbatim));
+    return jar;
+  }
+
   private Contents data() {
     return new Contents(fileName, "", "", List.of(), false);
   }
@@ -96,8 +119,7 @@ final class Unpacker {
           archive
               .find(facts.name())
               .orElseThrow(() -> Archive.damaged(fileName, facts.name() + " is missing"));
-      Path jar = nextJar(facts.name());
-      archive.extract(entry, jar);
+      Path jar = extract(archive, entry);
       jars.add(
           !facts.own() && entry.getCrc() == facts.checksum()
               ? Jar.trusted(jar, facts, limits)
@@ -118,9 +140,7 @@ final class Unpacker {
         continue;
       }
       if (codeExtension(name).equals(JAR)) {
-        Path jar = nextJar(name);
-        archive.extract(entry, jar);
-        jars.add(Jar.read(jar, name, false, limits));
+        jars.add(Jar.read(extract(archive, entry), name, false, limits));
       } else {
         archive.verify(entry);
         loose.add(entry);

@@ -157,10 +157,7 @@ class AuthoringCheckTest extends StoreFixture {
     List<String> warnings = new BundleBuilder("uses", "1", own).dependency(library).writeTo(bundle);
     assertThat(warnings).hasSize(2);
     assertThat(String.join("\n", warnings))
-        .contains(
-            
-            "lib/lib.jar has classes for Java 99",
-            "org.lib.Extra needs org.lib.Gone");
+        .contains("lib/lib.jar has classes for Java 99", "org.lib.Extra needs org.lib.Gone");
     assertThat(store.install(bundle).warnings()).isEqualTo(warnings);
     assertThat(call("uses")).isEqualTo(0);
   }
@@ -190,8 +187,7 @@ class AuthoringCheckTest extends StoreFixture {
         99,
         jar.with("META-INF/versions/99/com/acme/Main.class", jar.bytesOf("com/acme/Main.class")),
         "META-INF/versions/99/com/acme/Main.class");
-    assertThat(store.install(jar.writeTo(dir.resolve("fat.jar"))).warnings())
-        .isEmpty();
+    assertThat(store.install(jar.writeTo(dir.resolve("fat.jar"))).warnings()).isEmpty();
     assertThat(call("fine")).isEqualTo("log");
   }
 

@@ -28,7 +28,8 @@ class CallRewriterTest extends StoreFixture {
         public static Object quit() { System.exit(3); return null; }
       }""";
 
-  private static final String SEALED = "Manifest-Version: 1.0\nSealed: true\nImplementation-Version: 7\n";
+  private static final String SEALED =
+      "Manifest-Version: 1.0\nSealed: true\nImplementation-Version: 7\n";
 
   private BundleLoader loaderOf(Path... jars) throws Exception {
     return new BundleLoader("test", List.of(jars));
@@ -56,10 +57,12 @@ class CallRewriterTest extends StoreFixture {
                 n -> unbound.accept(Runtime.getRuntime(), n));
           }
         }""";
-    try (BundleLoader loader = loaderOf(new TestJar().compile(source).writeTo(dir.resolve("a.jar")))) {
+    try (BundleLoader loader =
+        loaderOf(new TestJar().compile(source).writeTo(dir.resolve("a.jar")))) {
       Class<?> ways = loader.loadClass("Ways");
       List<String> told = new ArrayList<>();
-      try (ExitWatch watch = new ExitWatch(ways, exit -> told.add(exit.getMessage().split(" ", 2)[0]))) {
+      try (ExitWatch watch =
+          new ExitWatch(ways, exit -> told.add(exit.getMessage().split(" ", 2)[0]))) {
         watch.enter();
         for (Object way : (List<?>) ((Callable<?>) ways.getConstructor().newInstance()).call()) {
           assertThatThrownBy(() -> ((IntConsumer) way).accept(3))
@@ -67,7 +70,10 @@ class CallRewriterTest extends StoreFixture {
         }
       }
       assertThat(String.join(" ", told))
-          .isEqualTo("System.exit(3) ".repeat(3) + "Runtime.exit(3) ".repeat(2) + "Runtime.halt(3) ".repeat(3).strip());
+          .isEqualTo(
+              "System.exit(3) ".repeat(3)
+                  + "Runtime.exit(3) ".repeat(2)
+                  + "Runtime.halt(3) ".repeat(3).strip());
     }
   }
 
@@ -79,7 +85,8 @@ class CallRewriterTest extends StoreFixture {
         BundleLoader other = loaderOf(jar)) {
       Class<?> quitter = loader.loadClass("org.lib.Quitter");
       try (ExitWatch sibling = new ExitWatch(quitter, exit -> told.add("sibling"));
-          ExitWatch stranger = new ExitWatch(other.loadClass("org.lib.Quitter"), exit -> told.add("stranger"))) {
+          ExitWatch stranger =
+              new ExitWatch(other.loadClass("org.lib.Quitter"), exit -> told.add("stranger"))) {
         Thread later;
         try (ExitWatch starter = new ExitWatch(quitter, exit -> told.add("starter"))) {
           starter.enter();
@@ -99,7 +106,8 @@ class CallRewriterTest extends StoreFixture {
 
   @Test
   void otherClassesAreUntouchedAndRewrittenOnesKeepTheirIdentity() throws Exception {
-    TestJar jar = new TestJar().forJava5().compile(QUITTER, "class Plain { void exit(int n) { exit(n); } }");
+    TestJar jar =
+        new TestJar().forJava5().compile(QUITTER, "class Plain { void exit(int n) { exit(n); } }");
     byte[] plain = jar.bytesOf("Plain.class");
     assertThat(CallRewriter.rewrite(plain)).isSameAs(plain);
 
@@ -108,26 +116,36 @@ class CallRewriterTest extends StoreFixture {
         URLClassLoader jdk = new URLClassLoader(new URL[] {file.toUri().toURL()})) {
       assertRefusesToExit(ours.loadClass("org.lib.Quitter"));
       assertThat(ObjectStreamClass.lookup(ours.loadClass("org.lib.Quitter")).getSerialVersionUID())
-          .isEqualTo(ObjectStreamClass.lookup(jdk.loadClass("org.lib.Quitter")).getSerialVersionUID());
+          .isEqualTo(
+              ObjectStreamClass.lookup(jdk.loadClass("org.lib.Quitter")).getSerialVersionUID());
     }
   }
 
   @Test
   void aSignedAndSealedJarStaysSo() throws Exception {
     TestJar library =
-        new TestJar().with("META-INF/MANIFEST.MF", SEALED).compile(QUITTER, "package org.lib; class Plain {}");
+        new TestJar()
+            .with("META-INF/MANIFEST.MF", SEALED)
+            .compile(QUITTER, "package org.lib; class Plain {}");
     Path signed = sign(library.writeTo(dir.resolve("unsigned.jar")));
-    Path intruder = new TestJar().compile("package org.lib; class Intruder {}").writeTo(dir.resolve("intruder.jar"));
+    Path intruder =
+        new TestJar()
+            .compile("package org.lib; class Intruder {}")
+            .writeTo(dir.resolve("intruder.jar"));
     try (BundleLoader loader = loaderOf(signed, intruder)) {
       Class<?> quitter = loader.loadClass("org.lib.Quitter");
       assertRefusesToExit(quitter);
-      assertThat(quitter.getSigners()).hasSize(1).isEqualTo(loader.loadClass("org.lib.Plain").getSigners());
+      assertThat(quitter.getSigners())
+          .hasSize(1)
+          .isEqualTo(loader.loadClass("org.lib.Plain").getSigners());
       assertThat(quitter.getPackage().getImplementationVersion()).isEqualTo("7");
-      assertThatThrownBy(() -> loader.loadClass("org.lib.Intruder")).hasMessageContaining("sealing violation");
+      assertThatThrownBy(() -> loader.loadClass("org.lib.Intruder"))
+          .hasMessageContaining("sealing violation");
     }
     try (BundleLoader loader = loaderOf(signed, intruder)) {
       loader.loadClass("org.lib.Intruder");
-      assertThatThrownBy(() -> loader.loadClass("org.lib.Quitter")).hasMessageContaining("sealing violation");
+      assertThatThrownBy(() -> loader.loadClass("org.lib.Quitter"))
+          .hasMessageContaining("sealing violation");
     }
 
     TestJar altered = new TestJar();
@@ -136,19 +154,27 @@ class CallRewriterTest extends StoreFixture {
         altered.with(entry.getName(), zip.getInputStream(entry).readAllBytes());
       }
     }
-    try (BundleLoader loader = loaderOf(altered.compile(QUITTER.replace("3", "4")).writeTo(dir.resolve("altered.jar")))) {
-      assertThatThrownBy(() -> loader.loadClass("org.lib.Quitter")).hasMessageContaining("digest error");
+    try (BundleLoader loader =
+        loaderOf(altered.compile(QUITTER.replace("3", "4")).writeTo(dir.resolve("altered.jar")))) {
+      assertThatThrownBy(() -> loader.loadClass("org.lib.Quitter"))
+          .hasMessageContaining("digest error");
     }
   }
 
   private Path sign(Path jar) throws Exception {
     Path keys = dir.resolve("keys.p12");
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-    command.addAll(List.of("-genkeypair -keyalg EC -alias a -dname CN=a -storepass secret -keystore".split(" ")));
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+    command.addAll(
+        List.of(
+            "-genkeypair -keyalg EC -alias a -dname CN=a -storepass secret -keystore".split(" ")));
     command.add(keys.toString());
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
     char[] password = "secret".toCharArray();
-    KeyStore.Entry key = KeyStore.getInstance(keys.toFile(), password).getEntry("a", new KeyStore.PasswordProtection(password));
+    KeyStore.Entry key =
+        KeyStore.getInstance(keys.toFile(), password)
+            .getEntry("a", new KeyStore.PasswordProtection(password));
     Path signed = dir.resolve("signed.jar");
     try (ZipFile in = new ZipFile(jar.toFile());
         var out = Files.newOutputStream(signed)) {

@@ -232,7 +232,7 @@ class FunctionStoreTest extends StoreFixture {
     String good = Files.readString(index);
     Files.writeString(index, good.replace("a.txt", "b.txt"));
     assertThatThrownBy(() -> store.prune(0)).hasMessageContaining("is damaged");
-    Files.writeString(index, good.replace("asterism-store 1", "asterism-store 2"));
+    Files.writeString(index, good.replace("asterism-store 2", "asterism-store 3"));
     assertThatThrownBy(store::snapshot).hasMessageContaining("later Asterism");
     assertThat(versionFolders()).hasSize(1);
   }

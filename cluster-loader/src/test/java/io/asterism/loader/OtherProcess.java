@@ -24,6 +24,7 @@ final class OtherProcess {
           store.install(files.get(0));
           store.prune(0);
         }
+        case "migrate" -> store.prune(Integer.MAX_VALUE);
         case "churn" -> churn(store, files);
         case "leak" -> leak(store, files.get(0));
         default -> throw new IllegalArgumentException(args[1]);

@@ -1,12 +1,12 @@
 package io.asterism.loader;
 
-import java.net.http.HttpClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.asterism.loader.testing.TestJar;
 import java.io.File;
 import java.lang.ref.WeakReference;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -45,7 +45,8 @@ class UnloadingTest extends StoreFixture {
 
   @Test
   void eachReinstallOfABundleWithARealDriverReleasesTheLast() throws Exception {
-    Path h2 = Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path h2 =
+        Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     TestJar tool =
         new TestJar()
             .compile(
@@ -65,13 +66,17 @@ class UnloadingTest extends StoreFixture {
     WeakReference<ClassLoader> last = new WeakReference<>(null);
     for (String version : List.of("1", "2", "3")) {
       Path bundle = dir.resolve("tool.zip");
-      new BundleBuilder("tool", version, tool.writeTo(dir.resolve("tool.jar"))).dependency(h2).writeTo(bundle);
+      new BundleBuilder("tool", version, tool.writeTo(dir.resolve("tool.jar")))
+          .dependency(h2)
+          .writeTo(bundle);
       assertThat(store.install(bundle).warnings()).isEmpty();
       assertCollected(last);
       assertThat(call("tool")).isEqualTo(42);
       last = loaderOfTool();
     }
-    assertThat(DriverManager.getDriver("jdbc:h2:mem:")).as("the host's").isInstanceOf(org.h2.Driver.class);
+    assertThat(DriverManager.getDriver("jdbc:h2:mem:"))
+        .as("the host's")
+        .isInstanceOf(org.h2.Driver.class);
   }
 
   @ParameterizedTest
@@ -100,7 +105,9 @@ class UnloadingTest extends StoreFixture {
             .formatted(start);
     String source =
         function("Tool", "start()", members)
-            .replace("import java.util.*;", "import java.util.*; import java.util.concurrent.*; import static java.util.concurrent.TimeUnit.*;");
+            .replace(
+                "import java.util.*;",
+                "import java.util.*; import java.util.concurrent.*; import static java.util.concurrent.TimeUnit.*;");
     store.install(new TestJar().compile(source).writeTo(dir.resolve("tool.jar")));
     assertThat(call("tool")).isEqualTo(1);
     WeakReference<ClassLoader> loader = loaderOfTool();
@@ -114,7 +121,10 @@ class UnloadingTest extends StoreFixture {
   void threadsRunUntilTheLastQueryEndsAndOthersAreLeftAlone() throws Exception {
     String members =
         "static Thread start() { Thread t = new Thread(() -> java.util.concurrent.locks.LockSupport.parkNanos(120_000_000_000L)); t.start(); return t; }";
-    store.install(new TestJar().compile(function("Tool", "start()", members)).writeTo(dir.resolve("tool.jar")));
+    store.install(
+        new TestJar()
+            .compile(function("Tool", "start()", members))
+            .writeTo(dir.resolve("tool.jar")));
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     Thread own;
     try (Snapshot query = store.snapshot()) {
@@ -133,12 +143,23 @@ class UnloadingTest extends StoreFixture {
   @Test
   void twoVersionsLoadOneNativeLibraryAndNeitherStaysMapped() throws Exception {
     boolean hasCompiler =
-        Stream.of(System.getenv("PATH").split(File.pathSeparator)).anyMatch(folder -> new File(folder, "gcc").canExecute());
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .anyMatch(folder -> new File(folder, "gcc").canExecute());
     assumeTrue(Boolean.getBoolean("tools.required") || (hasCompiler && Files.exists(MAPPINGS)));
-    Path source = Files.writeString(dir.resolve("count.c"), "static int n; int Java_com_acme_Tool_next(void *env, void *type) { return ++n; }");
+    Path source =
+        Files.writeString(
+            dir.resolve("count.c"),
+            "static int n; int Java_com_acme_Tool_next(void *env, void *type) { return ++n; }");
     Path library = dir.resolve("libcount.so");
-    assertThat(new ProcessBuilder("gcc", "-shared", "-fPIC", "-o", library.toString(), source.toString()).start().waitFor()).isZero();
-    String members = "static { System.load(\"%s\"); Runtime.getRuntime().load(\"%<s\"); } static native int next();".formatted(library);
+    assertThat(
+            new ProcessBuilder(
+                    "gcc", "-shared", "-fPIC", "-o", library.toString(), source.toString())
+                .start()
+                .waitFor())
+        .isZero();
+    String members =
+        "static { System.load(\"%s\"); Runtime.getRuntime().load(\"%<s\"); } static native int next();"
+            .formatted(library);
     TestJar tool = new TestJar().compile(function("Tool", "next()", members));
 
     store.install(tool.writeTo(dir.resolve("tool-1.jar")));

@@ -1,9 +1,7 @@
 package io.asterism.verification;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.List;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.i18n.phonenumbers.PhoneNumberUtil;
 import io.asterism.duckdb.testing.Client;
@@ -12,6 +10,8 @@ import io.asterism.loader.FunctionStore;
 import io.asterism.loader.InstalledFunction;
 import io.asterism.loader.testing.TestJar;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,21 +91,30 @@ abstract class OneMethodCases {
                   }
                 }""");
     Path bundle = home.resolve("quit.zip");
-    new BundleBuilder("quit", "1", own.writeTo(home.resolve("quit.jar"))).dependency(library).writeTo(bundle);
+    new BundleBuilder("quit", "1", own.writeTo(home.resolve("quit.jar")))
+        .dependency(library)
+        .writeTo(bundle);
     try (FunctionStore store = new FunctionStore(home);
         Client client = connect(home)) {
       assertThat(store.install(bundle).warnings()).isEmpty();
       String input = "(SELECT CASE WHEN n = 0 THEN '%s' END AS how FROM range(1) AS r(n))";
-      Map.of("quit_one", "SELECT quit_one(how) FROM " + input, "quit_rows", "SELECT * FROM quit_rows(ON " + input + ")")
+      Map.of(
+              "quit_one",
+              "SELECT quit_one(how) FROM " + input,
+              "quit_rows",
+              "SELECT * FROM quit_rows(ON " + input + ")")
           .forEach(
               (function, query) -> {
                 for (String how : List.of("direct", "caught", "thread", "pool")) {
                   assertThat(client.value(query.formatted("fine"))).isEqualTo("1");
-                  assertThatThrownBy(() -> client.run(query.formatted(how)), "%s, %s", function, how)
-                      .hasMessageContainingAll(function, "(3) was called, and a function may not end the process");
+                  assertThatThrownBy(
+                          () -> client.run(query.formatted(how)), "%s, %s", function, how)
+                      .hasMessageContainingAll(
+                          function, "(3) was called, and a function may not end the process");
                 }
               });
-      assertThatThrownBy(() -> client.run("SELECT quit_one('initializer')")).hasMessageContaining("quit_one");
+      assertThatThrownBy(() -> client.run("SELECT quit_one('initializer')"))
+          .hasMessageContaining("quit_one");
       assertThat(client.value("SELECT quit_one('fine')")).isEqualTo("1");
       store.remove("quit");
     }

@@ -65,7 +65,7 @@ final class FunctionThread implements AutoCloseable {
       while (true) {
         Message message = messages.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
         checkNotKilled.run();
- checkNotAborted();
+        checkNotAborted();
         if (message instanceof Output output) {
           return output.batch();
         } else if (message instanceof Request request) {

@@ -160,7 +160,7 @@ public final class ScalarWork implements ScalarFunction<@Nullable Object> {
     private final ScalarValues values;
     private final Evaluator evaluator;
     private volatile @Nullable Thread evaluating;
- private long rows;
+    private long rows;
     private boolean closed;
 
     Instance(Use use, ScalarSite site, Execution execution, TaskReports reports) {

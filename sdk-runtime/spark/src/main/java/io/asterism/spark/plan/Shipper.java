@@ -14,7 +14,6 @@ import io.asterism.spark.executor.DriverSecrets;
 import io.asterism.spark.executor.Shipment;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +76,7 @@ final class Shipper {
 
   private static Shipment.Parcel wrap(Installed entry, Snapshot store, JavaSparkContext spark) {
     List<Broadcast<byte[]>> pieces = new ArrayList<>();
-    try (InputStream file = Files.newInputStream(store.original(entry.name()))) {
+    try (InputStream file = store.openOriginal(entry.name()).content()) {
       for (byte[] piece = file.readNBytes(PIECE_BYTES);
           piece.length > 0;
           piece = file.readNBytes(PIECE_BYTES)) {
