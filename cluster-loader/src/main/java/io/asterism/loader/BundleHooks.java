@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a bundle's classes call once {@link CallRewriter} has changed them. It is public only for
  * them, and is the one class of this package that they can see.
  */
+@SuppressWarnings("DoNotCallSuggester") // No source code calls these.
 public final class BundleHooks {
   /** The class of a method reference is hidden, and may be all of a bundle that is on the stack. */
   private static final StackWalker STACK =

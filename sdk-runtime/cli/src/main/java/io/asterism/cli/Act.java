@@ -41,6 +41,8 @@ public final class Act {
       return SecretCommand.run(streams, arguments);
     } else if (arguments.length > 0 && arguments[0].equals("serve")) {
       return ServeCommand.run(streams, arguments);
+    } else if (arguments.length > 0 && arguments[0].matches("backup|restore")) {
+      return BackupCommand.run(streams, arguments);
     }
     Act act;
     try {

@@ -54,6 +54,7 @@ final class Options {
         .customSynopsis(
             "act [OPTION]... [-c SQL | -f FILE]...",
             "       act serve --help",
+            "       act backup --help",
             "       act user --help",
             "       act secret --help")
         .description(

@@ -17,6 +17,7 @@ import io.asterism.planner.engine.DataFolders;
 import io.asterism.planner.engine.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -184,6 +185,10 @@ final class Database {
   /** Returns one session's access to files outside the engine. */
   LocalFiles localFiles() {
     return new LocalFiles(dataFolders, spillFolder.path(), fileCopies);
+  }
+
+  Path spillFolder() {
+    return spillFolder.path();
   }
 
   boolean hasStopped() {

@@ -88,7 +88,7 @@ final class EngineConnection implements AutoCloseable {
     return Json.parse(plan);
   }
 
-  private List<List<String>> askUnchecked(Query query, Execution execution) {
+  List<List<String>> askUnchecked(Query query, Execution execution) {
     return work(
         query,
         execution,

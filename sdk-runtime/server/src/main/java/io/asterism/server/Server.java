@@ -9,12 +9,14 @@ import io.asterism.server.access.Right;
 import io.asterism.server.access.Tls;
 import io.asterism.server.access.User;
 import io.asterism.server.access.Users;
+import io.asterism.server.backup.BackupListener;
 import io.asterism.server.http.HttpApi;
 import io.asterism.server.http.Metrics;
 import io.asterism.server.wire.Services;
 import io.asterism.server.wire.WireServer;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.session.Session;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
+import org.apache.commons.io.IOUtils;
 
 /** A running server. It holds its database from start to end, whether or not clients are there. */
 public final class Server implements AutoCloseable {
@@ -39,6 +42,7 @@ public final class Server implements AutoCloseable {
 
   private final DatabaseHolder holder;
   private final HttpApi http;
+  private final Closeable backups;
   private final ServerSocket listener;
   private final WireServer wire;
 
@@ -64,9 +68,12 @@ public final class Server implements AutoCloseable {
     Metrics metrics = new Metrics();
     holder = new DatabaseHolder(() -> new Session(settings, functions::snapshot), console);
     listener = new ServerSocket();
+    Closeable started = null;
     try {
       bind(new InetSocketAddress(options.address(), options.port()));
       logins.users().ensureAdministrator(options.adminPassword()).ifPresent(console);
+      started = BackupListener.start(settings, console);
+      backups = started;
       InetSocketAddress httpAddress = new InetSocketAddress(options.address(), options.httpPort());
       http =
           new HttpApi(
@@ -80,6 +87,7 @@ public final class Server implements AutoCloseable {
               console);
     } catch (IOException | RuntimeException e) {
       listener.close();
+      IOUtils.closeQuietly(started);
       holder.close();
       throw e;
     }
@@ -179,6 +187,7 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (holder;
+        backups;
         http) {
       wire.close();
     }

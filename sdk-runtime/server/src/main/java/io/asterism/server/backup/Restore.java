@@ -1,0 +1,70 @@
+package io.asterism.server.backup;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.asterism.loader.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Makes a home from a backup. Every file is written and checked before any is in its place. */
+public final class Restore {
+  private Restore() {}
+
+  /** Returns the paths of the files within the home, which must be missing or empty. */
+  public static List<String> into(Path target, Path backup) throws IOException {
+    Path home = target.toAbsolutePath();
+    if (!Files.exists(backup)) {
+      throw new NoSuchFileException(backup.toString());
+    } else if (Files.exists(home, NOFOLLOW_LINKS)) {
+      return intoFolder(home, backup);
+    }
+    Path parent = home.resolveSibling("");
+    try (Draft draft = new Draft(parent)) {
+      Path made = Files.createDirectory(draft.folder().resolve("home"));
+      List<String> names = BackupFile.extract(backup, made);
+      Disk.syncFolder(made);
+      draft.publish(() -> Files.move(made, home));
+      Disk.syncFolder(parent);
+      return names;
+    }
+  }
+
+  /** The folder may be a volume's mount point, which cannot be replaced by renaming. */
+  private static List<String> intoFolder(Path home, Path backup) throws IOException {
+    if (!Files.isDirectory(home)
+        || children(home).stream().anyMatch(child -> !child.endsWith("lost+found"))) {
+      throw new IOException(home + " is not an empty folder. Restore into a new one with --home");
+    }
+    try (Draft draft = new Draft(home)) {
+      List<String> names = BackupFile.extract(backup, draft.folder());
+      draft.publish(() -> moveAll(draft.folder(), home));
+      Disk.syncFolder(home);
+      return names;
+    }
+  }
+
+  private static void moveAll(Path from, Path to) throws IOException {
+    List<Path> moved = new ArrayList<>();
+    try {
+      for (Path child : children(from)) {
+        moved.add(Files.move(child, to.resolve(child.getFileName())));
+      }
+    } catch (IOException e) {
+      for (Path child : moved) {
+        Disk.deleteTree(child);
+      }
+      throw e;
+    }
+  }
+
+  private static List<Path> children(Path folder) throws IOException {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList();
+    }
+  }
+}
