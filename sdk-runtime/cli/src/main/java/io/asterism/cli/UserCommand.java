@@ -29,14 +29,14 @@ import picocli.CommandLine.Parameters;
     description = {
       "Manages the users of act serve. A running server sees each change at once.",
       "",
-      "  add NAME [RIGHTS]    add a user, who by default may query",
+      "  add NAME [RIGHTS]    add a user, who by default may only read",
       "  password NAME        set a new password",
       "  grant NAME RIGHTS    add rights",
       "  revoke NAME RIGHTS   take rights away",
       "  remove NAME          remove a user",
       "  list                 show the users and their rights",
       "",
-      "RIGHTS is none, or any of query, install and administer, with commas between.",
+      "RIGHTS is none, or any of read, query, install and administer, with commas between.",
       "A password is asked for on a terminal, and is otherwise the first line of standard input.",
       ""
     })
@@ -99,7 +99,7 @@ final class UserCommand {
         say("Removed " + name());
       }
       case "add 1", "add 2" -> {
-        Set<Right> rights = words.size() > 2 ? rights() : Set.of(Right.QUERY);
+        Set<Right> rights = words.size() > 2 ? rights() : Set.of(Right.READ);
         withPassword(password -> users.add(name(), password, rights));
       }
       case "password 1" -> withPassword(password -> users.setPassword(name(), password));

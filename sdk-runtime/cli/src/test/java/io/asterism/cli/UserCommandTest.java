@@ -28,10 +28,10 @@ class UserCommandTest {
 
   @Test
   void usersAreAddedChangedListedAndRemoved() throws Exception {
-    assertThat(user("pass wörd \n", "add ana").clean()).isEqualTo("ana query\n");
+    assertThat(user("pass wörd \n", "add ana").clean()).isEqualTo("ana read\n");
     assertThat(logIn("ana", "pass wörd ")).isEqualTo("ana");
-    assertThat(user("", "grant ana install").clean()).isEqualTo("ana query,install\n");
-    assertThat(user("", "revoke ana query").clean()).isEqualTo("ana install\n");
+    assertThat(user("", "grant ana install").clean()).isEqualTo("ana read,install\n");
+    assertThat(user("", "revoke ana read").clean()).isEqualTo("ana install\n");
     user("x", "add scraper none").clean();
     assertThat(user("", "list").clean()).isEqualTo("ana install\nscraper none\n");
 

@@ -58,6 +58,7 @@ final class DuckSession implements EngineSession {
     state = new SessionState(link, database);
     localFiles = database.localFiles();
     transaction = new Transaction(link, database, state);
+    link.askReadOnlyWhen(() -> transaction.modes().readOnly() && !transaction.isOpen());
   }
 
   @Override
@@ -270,7 +271,15 @@ final class DuckSession implements EngineSession {
   }
 
   @Override
+  public boolean plansChange(
+      SqlStatement statement, Query query, List<@Nullable Object> parameters, Execution execution) {
+    // The engine allows a change only at the top of a statement, so never in a call's input.
+    return PlannedEffects.of(Placeholders.fill(query), parameters, link, execution).changes();
+  }
+
+  @Override
   public void beforeStatement() {
+    link.restrict(transaction.modes().restricted());
     state.paths().restore();
     transaction.catchUp();
   }

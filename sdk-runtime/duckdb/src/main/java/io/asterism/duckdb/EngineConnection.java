@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.asterism.duckdb.capi.DuckConnection;
 import io.asterism.duckdb.capi.DuckResult;
 import io.asterism.duckdb.capi.EngineException;
+import io.asterism.duckdb.capi.StatementKind;
 import io.asterism.duckdb.expression.FunctionBinder;
 import io.asterism.duckdb.transfer.Json;
 import io.asterism.duckdb.transfer.TextRows;
@@ -13,6 +14,7 @@ import io.asterism.exec.run.Execution;
 import io.asterism.planner.plan.Query;
 import io.asterism.planner.sql.Quoting;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to DuckDB, whose work can be interrupted and whose errors are ours. */
@@ -32,6 +34,8 @@ final class EngineConnection implements AutoCloseable {
   private @Nullable Action<?> running;
   private boolean killed;
   private volatile boolean hadError;
+  private volatile boolean restricted;
+  private BooleanSupplier asksReadOnly = () -> false;
 
   /** Takes over a new connection. */
   EngineConnection(
@@ -66,11 +70,54 @@ final class EngineConnection implements AutoCloseable {
     if (confinement != null) {
       confinement.check(query, parameters);
     }
+    if (restricted) {
+      ReaderGuard.checkNames(query);
+      ReaderGuard.checkKind(query, this);
+    }
+  }
+
+  /** Throws if a statement that is about to run does more than its user may. */
+  void checkEffects(Query query, List<@Nullable Object> parameters, Execution execution) {
+    if (restricted) {
+      checkAllowed(query, parameters);
+      ReaderGuard.checkPlan(query, parameters, this, execution);
+    }
+  }
+
+  /** Makes this connection one for a user who may only read, or an ordinary one again. */
+  void restrict(boolean onlyReads) {
+    if (onlyReads != restricted) {
+      run(ReaderGuard.hiding(onlyReads));
+      restricted = onlyReads;
+    }
+  }
+
+  boolean isRestricted() {
+    return restricted;
+  }
+
+  /**
+   * Gives {@link #ask} a read-only transaction of its own under a condition. The planner evaluates
+   * some of a user's expressions before the statement's transaction begins.
+   */
+  void askReadOnlyWhen(BooleanSupplier condition) {
+    asksReadOnly = condition;
+  }
+
+  /** Returns what the engine's parser takes a statement for, or throws its syntax error. */
+  StatementKind kindOf(Query query) {
+    health.check();
+    try {
+      return connection.kindOf(query.sql());
+    } catch (EngineException e) {
+      throw EngineErrors.translate(e, query);
+    }
   }
 
   /** Runs a query with a small result, and returns its rows as text. */
   List<List<String>> ask(Query query, Execution execution) {
     checkAllowed(query, List.of());
+    checkEffects(query, List.of(), execution);
     return askUnchecked(query, execution);
   }
 
@@ -89,6 +136,18 @@ final class EngineConnection implements AutoCloseable {
   }
 
   List<List<String>> askUnchecked(Query query, Execution execution) {
+    if (!asksReadOnly.getAsBoolean()) {
+      return read(query, execution);
+    }
+    run("BEGIN READ ONLY");
+    try {
+      return read(query, execution);
+    } finally {
+      run("ROLLBACK");
+    }
+  }
+
+  private List<List<String>> read(Query query, Execution execution) {
     return work(
         query,
         execution,
@@ -103,14 +162,16 @@ final class EngineConnection implements AutoCloseable {
    * Returns a query's physical plan as JSON, even if the user has set EXPLAIN to leave that out.
    */
   String explain(Query query, Execution execution) {
-    for (List<String> plan : ask(Query.of("EXPLAIN (FORMAT JSON) ", query), execution)) {
+    Query explain = Query.of("EXPLAIN (FORMAT JSON) ", query);
+    checkAllowed(explain, List.of());
+    for (List<String> plan : askUnchecked(explain, execution)) {
       if (plan.get(0).equals("physical_plan")) {
         return plan.get(1);
       }
     }
     run("SET explain_output = 'physical_only'");
     try {
-      return ask(Query.of("EXPLAIN (FORMAT JSON) ", query), execution).get(0).get(1);
+      return askUnchecked(explain, execution).get(0).get(1);
     } finally {
       run("SET explain_output = 'optimized_only'");
     }
@@ -150,8 +211,8 @@ final class EngineConnection implements AutoCloseable {
       return action.run(connection);
     } catch (EngineException e) {
       hadError = true;
-      throw execution.rootOf(
-          functions.refusalOr(execution.quotedBy(health.judge(EngineErrors.translate(e, query)))));
+      QueryException error = ReaderGuard.asRefusal(health.judge(EngineErrors.translate(e, query)));
+      throw execution.rootOf(functions.refusalOr(execution.quotedBy(error)));
     } finally {
       execution.removeOnCancel(interrupt);
       synchronized (this) {

@@ -134,8 +134,11 @@ final class SessionState {
     return options;
   }
 
-  /** Gives a new connection, within a transaction, this session's settings and variables. */
+  /**
+   * Gives a new connection, within a transaction, this session's rights, settings and variables.
+   */
   void copyTo(EngineConnection other, Execution execution) {
+    other.restrict(link.isRestricted());
     if (!hasSetAnything) {
       return;
     }

@@ -56,6 +56,7 @@ final class StatementRunner implements AutoCloseable {
 
   /** Starts the query of an input, whose columns must have the planned types. */
   BatchSource runInput(Query query, List<SqlType> types, Execution execution) {
+    link.checkEffects(query, List.of(), execution);
     return start(
         query,
         List.of(),
@@ -72,6 +73,7 @@ final class StatementRunner implements AutoCloseable {
    * statement has finished when this returns.
    */
   Result run(Query query, boolean isQuery, List<@Nullable Object> parameters, Execution execution) {
+    link.checkEffects(query, parameters, execution);
     return CopyToFile.run(
         query, parameters, link, (sql, values) -> runAsWritten(sql, isQuery, values, execution));
   }

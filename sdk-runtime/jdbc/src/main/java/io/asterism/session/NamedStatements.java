@@ -75,6 +75,16 @@ final class NamedStatements {
     return new SqlStatement(statement.text(), statement.position(), new Tokens(resolved));
   }
 
+  /** Returns the statement that an {@code EXECUTE} runs, or else the given one. */
+  Tokens executedBy(Tokens tokens) {
+    Explain explain = Explain.of(tokens).orElse(new Explain(true, 0));
+    SqlStatement prepare =
+        explain.analyze() && tokens.get(explain.body()).is("EXECUTE")
+            ? byName.get(tokens.get(explain.body() + 1).folded())
+            : null;
+    return prepare == null ? tokens : bodyOf(prepare.tokens());
+  }
+
   private static Tokens bodyOf(Tokens prepare) {
     return new Tokens(prepare.in(new Span(BODY, prepare.size())));
   }

@@ -45,6 +45,7 @@ public final class Session implements AutoCloseable {
   private final Supplier<FunctionCatalog> catalogs;
   private final EngineSession engine;
   private final NamedStatements named;
+  private final ChangeWatch changes = new ChangeWatch();
   private volatile @Nullable Execution current;
   private @Nullable OpenRows open;
   private volatile TransactionModes modes = TransactionModes.DEFAULT;
@@ -123,6 +124,7 @@ public final class Session implements AutoCloseable {
     Planner planner =
         new Planner(schemas, catalog, settings.dialect(), settings.heapLimits(), execution);
     try (Turn turn = execution.mayQueue(settings.heapLimits())) {
+      boolean mayChange = changes.needsPlan(named.executedBy(typed.tokens()));
       SqlStatement written = planner.respell(typed);
       Function<SqlStatement, Result> plain = each -> engine.execute(each, List.of(), execution);
       SqlStatement statement = named.resolve(written, planner::isNeeded, plain);
@@ -133,11 +135,16 @@ public final class Session implements AutoCloseable {
       if (named.handle(statement, planner::isNeeded, plain)) {
         return Result.ofCount(-1);
       } else if (statement.equals(written) && !planner.isNeeded(statement.tokens())) {
+        if (mayChange) {
+          Query text = Query.of(statement.tokens().list().toArray());
+          changes.decide(() -> engine.plansChange(statement, text, parameters, execution));
+        }
         result = engine.execute(statement, parameters, execution);
         result =
             execution.expressions().isEmpty() ? result : explained(statement, result, execution);
       } else {
-        result = executePlanned(bind(statement, parameters), planner, schemas, execution);
+        result =
+            executePlanned(bind(statement, parameters), mayChange, planner, schemas, execution);
       }
       OpenRows rows = new OpenRows(this, result.rows(), catalog, execution);
       catalog = null;
@@ -162,7 +169,11 @@ public final class Session implements AutoCloseable {
   }
 
   private Result executePlanned(
-      SqlStatement statement, Planner planner, PlannerServices schemas, Execution execution) {
+      SqlStatement statement,
+      boolean mayChange,
+      Planner planner,
+      PlannerServices schemas,
+      Execution execution) {
     Tokens tokens = statement.tokens();
     CreateStatement create = CreateStatement.of(tokens).orElse(null);
     if (create != null && !create.object().equals("TABLE")) {
@@ -180,10 +191,11 @@ public final class Session implements AutoCloseable {
     }
     int start = Explain.of(tokens).map(Explain::body).orElse(0);
     Query head = Query.of(tokens.in(new Span(0, start)).toArray());
-    return explained(
-        statement,
-        engine.execute(statement, head, planner.plan(tokens, start), execution),
-        execution);
+    Query body = planner.plan(tokens, start);
+    if (mayChange) {
+      changes.decide(() -> engine.plansChange(statement, body, List.of(), execution));
+    }
+    return explained(statement, engine.execute(statement, head, body, execution), execution);
   }
 
   /** Adds the functions that a statement uses to its result, if it is an EXPLAIN. */
@@ -314,6 +326,11 @@ public final class Session implements AutoCloseable {
           SqlState.NOT_SUPPORTED, "there are no transactions on Spark, and so no isolation levels");
     }
     modes = wanted;
+  }
+
+  /** Has a listener told, before it runs, of each statement that changes data or schema. */
+  public synchronized void watchChanges(Runnable listener) {
+    changes.tell(listener);
   }
 
   /** See {@link EngineSession#hasStopped}. Any thread may ask at any time. */

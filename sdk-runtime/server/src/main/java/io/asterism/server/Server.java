@@ -13,6 +13,8 @@ import io.asterism.server.backup.BackupListener;
 import io.asterism.server.http.HttpApi;
 import io.asterism.server.http.Metrics;
 import io.asterism.server.wire.Services;
+import io.asterism.server.wire.StatementLog;
+import io.asterism.server.wire.StatementWatcher;
 import io.asterism.server.wire.WireServer;
 import io.asterism.server.wire.values.ClientError;
 import io.asterism.session.Session;
@@ -46,12 +48,18 @@ public final class Server implements AutoCloseable {
   private final ServerSocket listener;
   private final WireServer wire;
 
+  /** As {@link #Server(ServerOptions, Consumer, StatementWatcher)}, with nobody watching. */
+  public Server(ServerOptions options, Consumer<String> console) throws IOException {
+    this(options, console, (session, description) -> {});
+  }
+
   /**
    * Starts listening, or throws with a message for the operator.
    *
    * @param console is given what the operator should see
    */
-  public Server(ServerOptions options, Consumer<String> console) throws IOException {
+  public Server(ServerOptions options, Consumer<String> console, StatementWatcher watcher)
+      throws IOException {
     ServerOptions.TlsFiles files = options.tls();
     if (files == null && !options.address().isLoopbackAddress()) {
       throw new IOException(
@@ -109,7 +117,9 @@ public final class Server implements AutoCloseable {
                 database,
                 DIALECT_PARAMETER,
                 settings.dialect().name()),
-            metrics::record);
+            metrics::record,
+            new StatementLog(settings.home()),
+            watcher);
     wire = WireServer.start(listener, services, settings.vworkers());
     holder.watch(
         () ->
@@ -177,6 +187,10 @@ public final class Server implements AutoCloseable {
 
   public int port() {
     return listener.getLocalPort();
+  }
+
+  public int httpPort() {
+    return http.port();
   }
 
   public String httpUrl() {

@@ -138,6 +138,10 @@ class CatalogTest extends SharedServer {
   void psqlListsFunctionsAndDatabasesAndShowsAView() throws Exception {
     assertThat(psql("\\df act*")).isEqualTo("main|actor|TABLE|ON ...|func\n");
     assertThat(psql("\\df")).contains("main|actor|TABLE|ON ...|func\n");
+    server.install(
+        "public final class Twice { @io.asterism.api.SqlFunction public static int twice(int n) { return 2 * n; } }",
+        "twice");
+    assertThat(psql("\\df")).contains("main|twice||...|func\n", "main|read_jdbc|TABLE|...|func\n");
     assertThat(psqlWith(List.of("-l"))).startsWith("main|admin|UTF8|");
     assertThat(psql("\\sv ids"))
         .startsWith("CREATE OR REPLACE VIEW main.ids AS")

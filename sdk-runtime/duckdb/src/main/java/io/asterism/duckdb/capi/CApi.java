@@ -105,6 +105,8 @@ final class CApi {
       long result,
       long failure);
 
+  static native int sql_statement_get_type(long statement, long type, long failure);
+
   static native int sql_statement_destroy(long statement);
 
   static native int prepared_statement_create(

@@ -85,6 +85,18 @@ public final class DuckConnection implements AutoCloseable {
                 factory));
   }
 
+  /** Parses one statement, and does nothing else with it. */
+  public StatementKind kindOf(String sql) {
+    return withStatement(
+        sql,
+        statement ->
+            StatementKind.of(
+                (int)
+                    Frame.get(
+                        (result, failure) ->
+                            CApi.sql_statement_get_type(statement, result, failure))));
+  }
+
   /** Binds a statement without running it. Of one such as PIVOT, that tells nothing. */
   public Description describe(String sql) {
     try {

@@ -82,6 +82,18 @@ public interface EngineSession extends AutoCloseable {
     throw new QueryException(SqlState.NOT_SUPPORTED, "the engine has no transactions");
   }
 
+  /**
+   * Says whether the engine's plan for a statement changes rows or writes a file. Without a plan to
+   * ask, the answer is what the statement looks like.
+   *
+   * @param query the statement, or its plan if it has calls
+   */
+  default boolean plansChange(
+      SqlStatement statement, Query query, List<@Nullable Object> parameters, Execution execution) {
+    return statement.effect() != SqlStatement.Effect.QUERY
+        || statement.tokens().list().stream().anyMatch(token -> token.is("INSERT"));
+  }
+
   /** Is called before each statement is planned or described, when no result is open. */
   default void beforeStatement() {}
 

@@ -33,7 +33,10 @@ final class CatalogViews {
         name,
         "(name, kinds, bundle, version, description)",
         List.of("", "", "", "", ""),
-        FunctionManual.list(catalog).stream().map(List::copyOf),
+        // What the runtime makes for a statement or a session has no bundle, and is not installed.
+        FunctionManual.list(catalog).stream()
+            .filter(row -> !row.get(2).isEmpty())
+            .map(List::copyOf),
         dialect);
   }
 

@@ -9,13 +9,16 @@ import java.util.stream.Stream;
 
 /** What a user may do. */
 public enum Right {
-  /** Run SQL. */
+  /** Run SQL that changes nothing but the session's own temporary objects. */
+  READ,
+
+  /** Run any SQL. */
   QUERY,
 
   /** Install bundles and files, and change one's own. It amounts to running code on the server. */
   INSTALL,
 
-  /** Both of the others, and change what anyone installed. */
+  /** All of the others, and change what anyone installed. */
   ADMINISTER;
 
   public String label() {
@@ -38,7 +41,8 @@ public enum Right {
         .orElseThrow(
             () ->
                 new AccessException(
-                    "'%s' is not a right. There are: query, install, administer".formatted(label)));
+                    "'%s' is not a right. There are: read, query, install, administer"
+                        .formatted(label)));
   }
 
   /** Writes what {@link #parse} reads. */

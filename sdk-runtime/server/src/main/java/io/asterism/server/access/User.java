@@ -9,6 +9,8 @@ public record User(String name, Set<Right> rights, Verifier verifier) {
   }
 
   public boolean may(Right right) {
-    return rights.contains(right) || rights.contains(Right.ADMINISTER);
+    return rights.contains(right)
+        || rights.contains(Right.ADMINISTER)
+        || (right == Right.READ && rights.contains(Right.QUERY));
   }
 }

@@ -20,7 +20,13 @@ import java.util.function.Consumer;
  */
 final class UserFile {
   private static final String MAGIC = "asterism-users ";
-  private static final String FORMAT = MAGIC + "1 ";
+
+  /**
+   * Format 2 is format 1 with the right to read. It is written only while a user has that right, so
+   * that an earlier Asterism reads the file for as long as it can, and otherwise says why not.
+   */
+  private static final String FORMAT = MAGIC + "[12] ";
+
   private static final int SECRET_BYTES = 32;
 
   /**
@@ -67,7 +73,7 @@ final class UserFile {
 
   private Contents parse(String text) {
     List<String> lines = text.lines().toList();
-    if (text.startsWith(MAGIC) && !text.startsWith(FORMAT)) {
+    if (text.startsWith(MAGIC) && !text.matches("(?s)" + FORMAT + ".*")) {
       throw new AccessException(file + " was written by a later Asterism. Upgrade Asterism.");
     } else if (lines.isEmpty() || !lines.get(0).matches(FORMAT + "[0-9a-f]{64}")) {
       throw damaged(1, "expected the format");
@@ -85,7 +91,7 @@ final class UserFile {
         throw damaged(i + 1, String.valueOf(e.getMessage()));
       }
     }
-    return new Contents(text, lines.get(0).substring(FORMAT.length()), users);
+    return new Contents(text, lines.get(0).split(" ", -1)[2], users);
   }
 
   private AccessException damaged(int line, String reason) {
@@ -114,7 +120,8 @@ final class UserFile {
   }
 
   private void write(String secret, SortedMap<String, User> users) throws IOException {
-    StringBuilder text = new StringBuilder(FORMAT + secret + "\n");
+    boolean hasReader = users.values().stream().anyMatch(it -> it.rights().contains(Right.READ));
+    StringBuilder text = new StringBuilder(MAGIC + (hasReader ? "2 " : "1 ") + secret + "\n");
     for (User user : users.values()) {
       text.append(
               String.join(" ", user.name(), user.verifier().text(), Right.labels(user.rights())))

@@ -141,6 +141,11 @@ public final class Users {
           if (held.contains(Right.ADMINISTER) && !rights.contains(Right.ADMINISTER)) {
             throw new AccessException(
                 name + " has the right to administer, which includes the others. Revoke that too.");
+          } else if (rights.contains(Right.READ)
+              && held.contains(Right.QUERY)
+              && !rights.contains(Right.QUERY)) {
+            throw new AccessException(
+                name + " has the right to query, which includes reading. Revoke that too.");
           }
           return held.stream().filter(r -> !rights.contains(r)).collect(Collectors.toSet());
         });

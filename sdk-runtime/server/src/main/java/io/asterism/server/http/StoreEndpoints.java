@@ -41,7 +41,7 @@ final class StoreEndpoints {
   }
 
   void list(Exchange exchange, User user) throws IOException, StoreException {
-    require(user, user.may(Right.INSTALL) ? Right.INSTALL : Right.QUERY);
+    require(user, user.may(Right.INSTALL) ? Right.INSTALL : Right.READ);
     exchange.answer(HttpStatus.OK_200, new StoreJson.Listing(store.list()));
   }
 

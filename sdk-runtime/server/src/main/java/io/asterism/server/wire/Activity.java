@@ -29,6 +29,18 @@ final class Activity {
     running = null;
   }
 
+  /** Adds a warning to the statement. */
+  void warn(String message) {
+    Execution execution = current();
+    if (execution != null) {
+      execution.warn(message);
+    }
+  }
+
+  private synchronized @Nullable Execution current() {
+    return running;
+  }
+
   /** Forgets a cancel, which was for work that has ended since. */
   synchronized void idle() {
     cancelled = null;

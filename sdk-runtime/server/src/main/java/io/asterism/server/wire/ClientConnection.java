@@ -3,6 +3,7 @@ package io.asterism.server.wire;
 import io.asterism.exec.run.Execution;
 import io.asterism.server.wire.values.ClientError;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -29,6 +30,7 @@ final class ClientConnection {
   private final Replies replies;
   private final long acceptedAt = System.nanoTime();
   private volatile @Nullable Inbox inbox;
+  private volatile @Nullable SessionStatus status;
   private volatile boolean shuttingDown;
 
   ClientConnection(int id, Socket socket, WireServer server) throws IOException {
@@ -80,23 +82,38 @@ final class ClientConnection {
       throw ClientError.fatal(
           "53300", "too many connections: the server allows " + limits.connections());
     }
-    try (ClientSession session = new ClientSession(id, client.user(), server, activity, replies);
+    InetSocketAddress peer = new InetSocketAddress(socket.getInetAddress(), socket.getPort());
+    try (SessionStatus shown =
+            new SessionStatus(
+                id, client.user().name(), peer, activity, server.services().watcher());
+        ClientSession session = new ClientSession(shown, client.user(), server, activity, replies);
         Inbox messages = new Inbox(client.in(), limits, activity::abort)) {
       session.begin(client.parameters());
       session.reportChanges();
       replies.backendKey(id, secret);
       inbox = messages;
+      status = shown;
       messages.start("asterism-reader-" + id);
       new Conversation(messages, replies, session, limits).run();
     } finally {
+      status = null;
       server.places().release();
     }
   }
 
+  /** Returns null unless the client is logged in. */
+  @Nullable SessionStatus status() {
+    return status;
+  }
+
   void cancel(int offeredSecret) {
     if (offeredSecret == secret) {
-      activity.cancel("canceling statement due to user request");
+      cancel();
     }
+  }
+
+  void cancel() {
+    activity.cancel("canceling statement due to user request");
   }
 
   /** A write to a client that has stopped reading ends only when the socket is closed. */

@@ -6,9 +6,10 @@ import io.asterism.api.ColumnDefinition;
 import io.asterism.api.SqlType;
 import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionCatalog;
+import io.asterism.exec.catalog.FunctionDefinition;
 import io.asterism.exec.run.Execution;
 import io.asterism.planner.engine.Result;
-import io.asterism.planner.engine.Settings;
 import io.asterism.planner.engine.Signature;
 import io.asterism.planner.sql.Dialect;
 import io.asterism.planner.sql.Explain;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A session of the runtime, behaving as PostgreSQL's clients expect one to. */
 final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
+  private final SessionStatus status;
   private final User user;
   private final WireServer server;
   private final Activity activity;
@@ -45,9 +47,12 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
   private final TransactionBlock transaction;
   private final Shows shows;
   private final PgCatalog catalog;
+  private final StatementLog.Entries log;
+  private final List<FunctionDefinition> ownFunctions;
   private final Map<String, String> reported = new HashMap<>();
   private Session session;
   private boolean zoneMayHaveChanged = true;
+  private boolean wasChange;
 
   /**
    * The client's SET, RESET or USE, while the server runs its own SQL to carry it out. That SQL may
@@ -55,11 +60,15 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
    */
   private @Nullable Execution settingUnderWay;
 
-  ClientSession(int id, User user, WireServer server, Activity activity, Replies replies) {
+  ClientSession(
+      SessionStatus status, User user, WireServer server, Activity activity, Replies replies) {
+    this.status = status;
     this.user = user;
     this.server = server;
     this.activity = activity;
     this.replies = replies;
+    log = server.services().log().new Entries(status);
+    ownFunctions = new SessionFunctions(server, user, activity).definitions(status.id());
     session = open();
     settings =
         new ClientSettings(
@@ -70,27 +79,57 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     engineSettings = new EngineSettings(this::askOwn, dialect(), text -> warn("01000", text));
     transaction = new TransactionBlock(this, settings, session.hasTransactions());
     shows = new Shows(settings, server.services().functions());
-    catalog = new PgCatalog(user.name(), server.services().database(), id, ClientSettings.VERSION);
+    catalog =
+        new PgCatalog(
+            user.name(), server.services().database(), status.id(), ClientSettings.VERSION);
   }
 
   private Session open() {
-    return new Session(requireRight(), server.services().functions()::snapshot);
+    Session opened =
+        new Session(server.services().sessions().apply(currentUser()), this::functions);
+    opened.watchChanges(() -> wasChange = true);
+    return opened;
+  }
+
+  /** Spark would call a function on its executors, which know nothing of the server's sessions. */
+  private FunctionCatalog functions() {
+    FunctionCatalog functions = server.services().functions().snapshot();
+    if (dialect() == Dialect.STANDARD) {
+      ownFunctions.forEach(functions::add);
+    }
+    return functions;
+  }
+
+  /** Follows the user's present rights. A transaction keeps the modes that it began with. */
+  private void requireRight() {
+    User now = currentUser();
+    var unused = server.services().sessions().apply(now);
+    boolean onlyReads = !now.may(Right.QUERY);
+    if (!session.inTransaction()) {
+      settings.restrict(onlyReads);
+      applyModes();
+    } else if (onlyReads && !settings.isRestricted()) {
+      throw ClientError.fatal(
+          SqlState.NOT_PERMITTED.code(),
+          "permission denied: user " + user.name() + " has lost the right to query");
+    }
   }
 
   /** Throws for a user who has been removed, or has lost a right, since logging in. */
-  private Settings requireRight() {
+  private User currentUser() {
     User now = server.services().logins().users().current(user).orElse(null);
-    if (now == null || !now.may(Right.QUERY)) {
+    if (now == null || !now.may(Right.READ)) {
       throw ClientError.fatal(
           now == null ? "28000" : SqlState.NOT_PERMITTED.code(),
           now == null
               ? "user " + user.name() + " has been removed, or has a new password"
-              : "permission denied: user " + user.name() + " does not have the right to query");
+              : "permission denied: user " + user.name() + " does not have the right to read");
     }
-    return server.services().sessions().apply(now);
+    return now;
   }
 
   void begin(Map<String, String> parameters) {
+    requireRight();
     for (Assignment assignment : Assignment.atStartup(parameters)) {
       if (ClientSettings.MODES.contains(assignment.name())) {
         throw new ClientError(
@@ -130,6 +169,30 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     return activity;
   }
 
+  SessionStatus status() {
+    return status;
+  }
+
+  /** See {@link SessionStatus#idle}. */
+  void idle(boolean readsAhead) {
+    status.idle(transaction.status(), settings.get(ClientSettings.APPLICATION), readsAhead);
+  }
+
+  StatementLog.Entries log() {
+    return log;
+  }
+
+  /** Says whether the statement that was last executed is one that changes data or schema. */
+  boolean takeWasChange() {
+    boolean was = wasChange;
+    wasChange = false;
+    return was;
+  }
+
+  boolean inTransaction() {
+    return session.inTransaction();
+  }
+
   TransactionBlock transaction() {
     return transaction;
   }
@@ -157,6 +220,12 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
     settingUnderWay = isSetting ? execution : null;
     try {
       return run(statement, parameters, amongOthers, held, execution);
+    } catch (QueryException e) {
+      if (e.state() == SqlState.READ_ONLY && settings.isRestricted()) {
+        String reason = ", because user " + user.name() + " has only the right to read";
+        throw new QueryException(e.state(), e.getMessage() + reason, e.position(), e);
+      }
+      throw e;
     } finally {
       settingUnderWay = null;
     }
@@ -280,6 +349,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
 
   @Override
   public void settle(boolean committed) {
+    log.transactionEnded(committed);
     // A COMMIT that never reached the engine must not leave its transaction open.
     if (session.inTransaction()) {
       runOwn("ROLLBACK");
@@ -385,6 +455,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
 
   @Override
   public void close() {
+    log.transactionEnded(false);
     session.close();
   }
 }

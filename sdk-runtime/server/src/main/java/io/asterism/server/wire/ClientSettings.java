@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientSettings {
   static final String VERSION = "15.0";
+  static final String APPLICATION = "application_name";
   static final String RESULTS = "asterism.results";
   static final String ISOLATION = "transaction_isolation";
   static final String READ_ONLY = "transaction_read_only";
@@ -31,7 +32,6 @@ final class ClientSettings {
   /** The modes of the current transaction. Each has a second setting for its default. */
   static final List<String> MODES = List.of(ISOLATION, READ_ONLY, DEFERRABLE);
 
-  private static final String APPLICATION = "application_name";
   private static final String MESSAGES = "client_min_messages";
   private static final String ON = "on|true|yes|1";
   private static final String OFF = "off|false|no|0";
@@ -58,6 +58,7 @@ final class ClientSettings {
   private @Nullable Map<String, String> onRollback;
 
   private final Duration serversLimit;
+  private boolean restricted;
 
   ClientSettings(
       String user, Map<String, String> announced, Duration serversLimit, Dialect dialect) {
@@ -117,7 +118,19 @@ final class ClientSettings {
     return known.containsKey(name);
   }
 
+  /** Makes every transaction read-only for a user who may only read, whatever has been set. */
+  void restrict(boolean onlyReads) {
+    restricted = onlyReads;
+  }
+
+  boolean isRestricted() {
+    return restricted;
+  }
+
   String get(String name) {
+    if (restricted && name.endsWith(READ_ONLY)) {
+      return "on";
+    }
     String local = untilTransactionEnds.get(name);
     if (local != null) {
       return local;
@@ -149,6 +162,13 @@ final class ClientSettings {
           SqlState.BAD_USAGE.code(),
           "%s cannot be %s; the server allows a statement at most %d ms"
               .formatted(TIMEOUT, value, serversLimit.toMillis()));
+    } else if (restricted
+        && given != null
+        && name.endsWith(READ_ONLY)
+        && standardSpelling(name, value).equals("off")) {
+      throw new ClientError(
+          SqlState.NOT_PERMITTED.code(),
+          "permission denied: a user who has only the right to read cannot leave read-only mode");
     } else if (!setting.fixed()) {
       beforeChange();
       untilTransactionEnds.remove(name);
@@ -200,7 +220,8 @@ final class ClientSettings {
 
   /** READ UNCOMMITTED is READ COMMITTED, as in PostgreSQL. */
   TransactionModes modes() {
-    return new TransactionModes(get(READ_ONLY).equals("on"), get(ISOLATION).endsWith("committed"));
+    return new TransactionModes(
+        get(READ_ONLY).equals("on"), get(ISOLATION).endsWith("committed"), restricted);
   }
 
   boolean wantsWarnings() {

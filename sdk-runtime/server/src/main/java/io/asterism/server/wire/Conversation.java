@@ -90,6 +90,7 @@ final class Conversation {
 
   private void ready() throws IOException {
     session.reportChanges();
+    session.idle(lastFetched != null && !lastFetched.hasEnded());
     replies.send('Z', body -> body.int8(session.transaction().status()));
     replies.flush();
     awaitingRequest = true;
@@ -122,6 +123,7 @@ final class Conversation {
     for (SqlStatement statement : statements) {
       Portal portal =
           new Portal(new Prepared(sql, statement, List.of(), session), List.of(), Formats.TEXT, 0);
+      session.status().working(portal.prepared());
       held.put("", portal);
       RunningStatement running = start(portal, statements.size() > 1);
       if (session.wantsBatches()) {
@@ -143,7 +145,7 @@ final class Conversation {
       if (TransactionBlock.isEnd(statement)) {
         held.closePortalsBut(portal);
       }
-      running = new RunningStatement(session, statement, replies);
+      running = new RunningStatement(session, portal.prepared(), replies);
       portal.started(running);
       running.start(portal.parameters(), amongOthers, held);
     }
@@ -171,6 +173,7 @@ final class Conversation {
   /** A statement keeps its inferred types only while a request runs it again and again. */
   private void turnTo(Prepared prepared) {
     sql = prepared.sql();
+    session.status().working(prepared);
     if (!prepared.equals(current)) {
       prepared.forgetInferredTypes();
       current = prepared;

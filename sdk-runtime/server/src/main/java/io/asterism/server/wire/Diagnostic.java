@@ -51,7 +51,7 @@ record Diagnostic(String code, String message, int position) {
       boolean placed =
           failure.position() >= 0 && failure.position() <= sql.length() && !sql.isEmpty();
       return new Diagnostic(
-          codeOf(failure),
+          finerCodeOf(failure),
           failure.getMessage().stripTrailing(),
           placed ? sql.codePointCount(0, failure.position()) + 1 : 0);
     } else if (error instanceof OutOfMemoryError) {
@@ -64,7 +64,16 @@ record Diagnostic(String code, String message, int position) {
         SqlState.INTERNAL.code(), "internal error; the server's log has the cause", 0);
   }
 
-  private static String codeOf(QueryException failure) {
+  /** Returns the code that {@link #of} gives, without logging an internal error a second time. */
+  static String codeOf(Throwable error) {
+    return error instanceof ClientError
+            || error instanceof QueryException
+            || error instanceof VirtualMachineError
+        ? of(error, "").code()
+        : SqlState.INTERNAL.code();
+  }
+
+  private static String finerCodeOf(QueryException failure) {
     return FINER.stream()
         .filter(each -> each.getKey().matcher(failure.getMessage()).lookingAt())
         .map(Map.Entry::getValue)

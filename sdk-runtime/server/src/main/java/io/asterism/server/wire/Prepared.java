@@ -45,6 +45,7 @@ final class Prepared {
   private @Nullable List<Integer> told;
 
   private @Nullable List<ColumnDefinition> described;
+  private @Nullable String withoutValues;
 
   Prepared(String sql, SqlStatement statement, List<Integer> types, ClientSession session) {
     this.sql = sql;
@@ -70,6 +71,14 @@ final class Prepared {
 
   SqlStatement statement() {
     return statement;
+  }
+
+  /** Returns the statement as the logs show it. */
+  String withoutValues() {
+    if (withoutValues == null) {
+      withoutValues = LoggedText.of(statement.tokens());
+    }
+    return withoutValues;
   }
 
   Dialect dialect() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a statement, whose rows go to the client in one or more helpings. */
 final class RunningStatement {
   private final ClientSession session;
+  private final Prepared prepared;
   private final SqlStatement statement;
   private final Replies replies;
   private final Execution execution;
@@ -25,6 +26,9 @@ final class RunningStatement {
   private int warningsSent;
   private boolean ended;
 
+  /** Whether the statement changes data or schema, and the log has yet to hear how it went. */
+  private boolean owesLogEntry;
+
   /** A change that has been made, and perhaps committed, must not be reported as cancelled. */
   private boolean cancellable = true;
 
@@ -32,9 +36,10 @@ final class RunningStatement {
     void run() throws E;
   }
 
-  RunningStatement(ClientSession session, SqlStatement statement, Replies replies) {
+  RunningStatement(ClientSession session, Prepared prepared, Replies replies) {
     this.session = session;
-    this.statement = statement;
+    this.prepared = prepared;
+    statement = prepared.statement();
     this.replies = replies;
     execution = session.newExecution();
     nanosLeft = session.timeLimit().toNanos();
@@ -43,8 +48,35 @@ final class RunningStatement {
   /** Takes whether other statements of the same request must succeed or fail with this one. */
   void start(List<@Nullable Object> parameters, boolean amongOthers, StatementRegistry held) {
     rolledBack = session.transaction().hasFailed() && TransactionBlock.isEnd(statement);
-    supervised(() -> result = session.execute(statement, parameters, amongOthers, held, execution));
+    supervised(
+        () -> {
+          try {
+            result = session.execute(statement, parameters, amongOthers, held, execution);
+          } finally {
+            owesLogEntry = session.takeWasChange();
+          }
+        });
     cancellable = statement.effect() == SqlStatement.Effect.QUERY;
+    if (!cancellable) {
+      log(null);
+    }
+  }
+
+  private void log(@Nullable Throwable error) {
+    if (owesLogEntry) {
+      owesLogEntry = false;
+      if (error == null) {
+        session
+            .log()
+            .succeeded(prepared.withoutValues(), result.updateCount(), session.inTransaction());
+      } else {
+        session.log().failed(prepared.withoutValues(), Diagnostic.codeOf(error));
+      }
+    }
+  }
+
+  boolean hasEnded() {
+    return ended;
   }
 
   Result result() {
@@ -145,6 +177,7 @@ final class RunningStatement {
       try {
         result.rows().close();
       } finally {
+        log(error);
         sendWarnings();
         session.services().afterStatement().accept(execution, error);
       }

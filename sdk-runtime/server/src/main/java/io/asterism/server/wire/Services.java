@@ -27,4 +27,6 @@ public record Services(
     @Nullable SSLContext tls,
     SqlLimits limits,
     Map<String, String> announced,
-    BiConsumer<Execution, @Nullable Throwable> afterStatement) {}
+    BiConsumer<Execution, @Nullable Throwable> afterStatement,
+    StatementLog log,
+    StatementWatcher watcher) {}

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -118,6 +119,10 @@ public final class WireServer implements AutoCloseable {
 
   Semaphore places() {
     return places;
+  }
+
+  Collection<ClientConnection> connections() {
+    return connections.values();
   }
 
   void cancel(int id, int secret) {

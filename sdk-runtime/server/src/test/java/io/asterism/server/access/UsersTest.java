@@ -36,6 +36,21 @@ class UsersTest {
   }
 
   @Test
+  void aFileOfFormatOneKeepsItsRightsAndItsFormatUntilSomeoneMayOnlyRead() throws Exception {
+    users.add("ana", "pw", Set.of(QUERY));
+    String released = Files.readString(users.file());
+    assertThat(released).matches("asterism-users 1 [0-9a-f]{64}\nana \\S+ query\n");
+    users.add("rita", "pw", Set.of(Right.READ));
+    assertThat(users.file()).content().startsWith(released.replaceFirst(" 1 ", " 2 "));
+    assertThat(users.list()).map(user -> user.may(QUERY)).containsExactly(true, false);
+    assertThat(users.list()).allMatch(user -> user.may(Right.READ));
+    assertThatThrownBy(() -> users.revoke("ana", Set.of(Right.READ)))
+        .hasMessageContaining("includes reading");
+    users.remove("rita");
+    assertThat(users.file()).hasContent(released);
+  }
+
+  @Test
   void theFirstAdministratorsGeneratedPasswordIsShownOnce() {
     users.add("ana", "pw", Set.of(QUERY));
     String notice = users.ensureAdministrator(null).orElseThrow();
@@ -105,7 +120,7 @@ class UsersTest {
       assertThatThrownBy(() -> users.ensureAdministrator("pw")).hasMessageContaining("is damaged");
       assertThat(users.file()).hasContent(damaged);
     }
-    Files.writeString(users.file(), good.replace("users 1", "users 2"));
+    Files.writeString(users.file(), good.replace("users 1", "users 3"));
     assertThatThrownBy(users::list).hasMessageContaining("Upgrade Asterism");
   }
 }

@@ -68,7 +68,7 @@ class RightsTest extends ApiFixture {
     }
     users.add("scraper", password("scraper"), Set.of());
     assertThat(answerTo(head("GET /metrics", "scraper"))).contains("asterism_statements_total");
-    assertThatThrownBy(() -> as("scraper").list()).hasMessageContaining("lacks the right to query");
+    assertThatThrownBy(() -> as("scraper").list()).hasMessageContaining("lacks the right to read");
   }
 
   @Test

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PgCatalog {
   private static final String SCHEMA = "pg_catalog";
+  private static final String ACTIVITY = "pg_stat_activity";
 
   /** Features that do not exist here, about which psql asks in SQL that the engine cannot bind. */
   private static final Set<String> ALWAYS_EMPTY =
@@ -69,13 +70,38 @@ public final class PgCatalog {
     }
     // What a view or a default says must stay as written, because other sessions will run it.
     boolean isStored = statement.effect() == SqlStatement.Effect.OTHER;
-    if (isStored || !(readsCatalog || asksAboutSession)) {
+    if (isStored) {
+      return readsCatalog ? withActivity(statement) : statement;
+    } else if (!readsCatalog && !asksAboutSession) {
       return statement;
     }
     String sql = emptyAnswer(tokens).orElse(null);
-    if (sql == null) {
-      sql = rewrite(tokens, tokens.all(), List.of(), readsCatalog);
+    return replace(
+        statement, sql != null ? sql : rewrite(tokens, tokens.all(), List.of(), readsCatalog));
+  }
+
+  /**
+   * Defines pg_stat_activity alone, which the engine lacks. Its definition can be stored, because
+   * it answers for whoever runs it.
+   */
+  private SqlStatement withActivity(SqlStatement statement) {
+    Tokens tokens = statement.tokens();
+    StringBuilder sql = new StringBuilder();
+    boolean found = false;
+    for (int at = 0; at < tokens.size(); ) {
+      int name = isQualifier(tokens, at) ? at + 2 : at;
+      sql.append(tokens.get(at).gap());
+      if (tokens.get(name).folded().equals(ACTIVITY) && tableAt(tokens, name) != null) {
+        found = true;
+        at = rewriteOne(tokens, name, List.of(), sql);
+      } else {
+        sql.append(tokens.get(at++).text());
+      }
     }
+    return found ? replace(statement, sql.toString()) : statement;
+  }
+
+  private static SqlStatement replace(SqlStatement statement, String sql) {
     // The new text has no places in the client's, so every error points at its start.
     List<Token> placed =
         Tokens.of(sql).list().stream().map(token -> token.at(statement.position())).toList();
@@ -243,7 +269,7 @@ public final class PgCatalog {
             .get(at)
             .keyword()
             .matches(
-                "WHERE|JOIN|LEFT|RIGHT|INNER|FULL|CROSS|NATURAL|ON|USING|GROUP|ORDER|LIMIT|UNION|EXCEPT|INTERSECT");
+                "WHERE|JOIN|LEFT|RIGHT|INNER|FULL|CROSS|NATURAL|ON|USING|GROUP|HAVING|WINDOW|QUALIFY|ORDER|LIMIT|OFFSET|FETCH|UNION|EXCEPT|INTERSECT|SELECT|PARTITION");
   }
 
   /** A function that is a whole column of the outermost query gives the column its name. */

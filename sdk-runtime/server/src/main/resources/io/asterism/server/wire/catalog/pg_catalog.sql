@@ -13,6 +13,14 @@ SELECT 10::BIGINT AS oid, current_user AS rolname, false AS rolsuper, true AS ro
   false AS rolcreaterole, false AS rolcreatedb, true AS rolcanlogin, false AS rolreplication,
   -1 AS rolconnlimit, NULL::TIMESTAMPTZ AS rolvaliduntil, false AS rolbypassrls
 
+-- table pg_stat_activity
+SELECT 1::BIGINT AS datid, current_database() AS datname, pid, NULL::INTEGER AS leader_pid,
+  NULL::BIGINT AS usesysid, usename, application_name, client_addr, NULL::VARCHAR AS client_hostname,
+  client_port, backend_start, xact_start, query_start, state_change, wait_event_type, wait_event, state,
+  NULL::BIGINT AS backend_xid, NULL::BIGINT AS backend_xmin, NULL::BIGINT AS query_id, query,
+  CASE WHEN state IS NOT NULL THEN 'client backend' END AS backend_type
+FROM (SELECT unnest(asterism_sessions(), recursive := true))
+
 -- table pg_auth_members
 SELECT 0 AS roleid, 0 AS member WHERE false
 
@@ -115,14 +123,16 @@ LEFT JOIN pg_asterism_constraints other
 -- table pg_proc
 SELECT 900000000 + row_number() OVER (ORDER BY name) AS oid, name AS proname, 10 AS proowner, 0 AS prorettype,
   (SELECT oid FROM pg_namespace WHERE nspname = 'main') AS pronamespace,
-  CASE kinds WHEN 'aggregate' THEN 'a' ELSE 'f' END AS prokind
+  CASE kinds WHEN 'aggregate' THEN 'a' ELSE 'f' END AS prokind, kinds AS asterism_kinds
 FROM asterism_functions
 
 -- function pg_get_function_result
-(SELECT 'TABLE' FROM (SELECT oid AS _id, prokind AS _kind FROM pg_proc) WHERE _id = $1 AND _kind = 'f')
+(SELECT 'TABLE' FROM (SELECT oid AS _id, asterism_kinds AS _kinds FROM pg_proc)
+ WHERE _id = $1 AND _kinds NOT IN ('aggregate', 'scalar', 'volatile scalar'))
 
 -- function pg_get_function_arguments
-(SELECT if(_kind = 'f', 'ON ...', '...') FROM (SELECT oid AS _id, prokind AS _kind FROM pg_proc) WHERE _id = $1)
+(SELECT if(_kinds IN ('aggregate', 'scalar', 'volatile scalar', 'table', 'source'), '...', 'ON ...')
+ FROM (SELECT oid AS _id, asterism_kinds AS _kinds FROM pg_proc) WHERE _id = $1)
 
 -- function array_remove
 list_filter($1, lambda _x: _x IS DISTINCT FROM $2)

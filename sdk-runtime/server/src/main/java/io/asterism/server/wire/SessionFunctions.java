@@ -1,0 +1,100 @@
+package io.asterism.server.wire;
+
+import io.asterism.error.QueryException;
+import io.asterism.error.SqlState;
+import io.asterism.exec.catalog.FunctionDefinition;
+import io.asterism.exec.method.Lambdas;
+import io.asterism.exec.method.Methods;
+import io.asterism.server.access.Right;
+import io.asterism.server.access.User;
+import io.asterism.server.wire.values.ClientError;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The functions through which one session sees and stops others. The engine calls them as it does
+ * installed scalars, so they work on any rows, and act with the rights of whoever runs the query.
+ */
+final class SessionFunctions {
+  private final WireServer server;
+  private final User loggedIn;
+  private final Activity activity;
+
+  SessionFunctions(WireServer server, User loggedIn, Activity activity) {
+    this.activity = activity;
+    this.server = server;
+    this.loggedIn = loggedIn;
+  }
+
+  List<FunctionDefinition> definitions(int ownId) {
+    Supplier<SessionStatus.Row[]> sessions = this::rows;
+    Supplier<Integer> pid = () -> ownId;
+    Function<Long, Boolean> cancel = target -> signal(target, ClientConnection::cancel);
+    Function<Long, Boolean> terminate = target -> signal(target, SessionFunctions::terminate);
+    return List.of(
+        define(
+            "asterism_sessions",
+            "The rows of pg_stat_activity.",
+            sessions,
+            SessionStatus.Row[].class),
+        define("pg_backend_pid", "The pid of this session.", pid, Integer.class),
+        define("pg_cancel_backend", "Cancels the statement of a session.", cancel, Boolean.class),
+        define("pg_terminate_backend", "Ends a session.", terminate, Boolean.class));
+  }
+
+  /** Takes a {@link Supplier}, or a {@link Function} of a pid. */
+  private static FunctionDefinition define(
+      String name, String description, Object lambda, Class<?> result) {
+    boolean takesPid = lambda instanceof Function;
+    Class<?> type = takesPid ? Function.class : Supplier.class;
+    Methods methods =
+        Lambdas.describe(name, lambda, type, takesPid ? List.of(Long.class) : List.of(), result);
+    return new FunctionDefinition(
+        name, List.of(methods.function().kind()), "", "", description, () -> type, null, methods);
+  }
+
+  private static void terminate(ClientConnection connection) {
+    connection.shutDown(
+        ClientError.fatal("57P01", "terminating connection due to administrator command"));
+  }
+
+  private boolean signal(long pid, Consumer<ClientConnection> action) {
+    for (ClientConnection connection : server.connections()) {
+      SessionStatus target = connection.status();
+      if (target != null && target.id() == pid) {
+        if (!isOwn(target) && !administers()) {
+          throw new QueryException(
+              SqlState.NOT_PERMITTED,
+              "permission denied: only an administrator can cancel or end a session of another user");
+        }
+        action.accept(connection);
+        return true;
+      }
+    }
+    activity.warn("there is no session with the pid " + pid);
+    return false;
+  }
+
+  private SessionStatus.Row[] rows() {
+    boolean administers = administers();
+    return server.connections().stream()
+        .map(ClientConnection::status)
+        .filter(Objects::nonNull)
+        .map(status -> status.row(administers || isOwn(status)))
+        .sorted(Comparator.comparingInt(SessionStatus.Row::pid))
+        .toArray(SessionStatus.Row[]::new);
+  }
+
+  private boolean isOwn(SessionStatus status) {
+    return status.user().equals(loggedIn.name());
+  }
+
+  private boolean administers() {
+    return server.services().logins().users().current(loggedIn).stream()
+        .anyMatch(user -> user.may(Right.ADMINISTER));
+  }
+}
