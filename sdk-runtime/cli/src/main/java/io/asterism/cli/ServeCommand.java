@@ -2,6 +2,7 @@ package io.asterism.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.asterism.cli.supervisor.SupervisorLink;
 import io.asterism.error.QueryException;
 import io.asterism.exec.environment.FunctionLog;
 import io.asterism.planner.engine.Settings;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** {@code act serve}: runs a server until a signal ends it. */
+/** {@code act serve}: runs a server until a signal ends it. {@code bin/act} has it supervised. */
 @CommandLine.Command(
     name = "act serve",
     sortOptions = false,
@@ -76,7 +77,7 @@ final class ServeCommand {
     @Option(
         names = "--memory",
         paramLabel = "SIZE",
-        description = "for the whole process, such as 2G (3/4 of the machine)")
+        description = "for the engine process, such as 2G (3/4 of the machine)")
     private @Nullable String memory;
   }
 
@@ -153,9 +154,12 @@ final class ServeCommand {
   /** Runs the arguments after the first, which is {@code serve}, and returns the exit status. */
   static int run(Streams streams, String... arguments) {
     ServeCommand command = new ServeCommand();
+    SupervisorLink supervisor = SupervisorLink.open(streams.out());
     ServerOptions options;
     try {
-      options = command.parse(Arrays.copyOfRange(arguments, 1, arguments.length));
+      options =
+          command.parse(
+              supervisor.earlierPorts(), Arrays.copyOfRange(arguments, 1, arguments.length));
       ConsoleLog.start(command.commandLine, command.logLevels, streams.err());
     } catch (CommandLine.ParameterException | QueryException e) {
       streams.err().println("act: " + e.getMessage() + "\nact serve --help lists the options.");
@@ -167,30 +171,37 @@ final class ServeCommand {
       return Exit.OK;
     }
     try {
-      return serve(options, new PrintStream(streams.out(), true, UTF_8));
+      return serve(options, supervisor, new PrintStream(streams.out(), true, UTF_8));
     } catch (IOException | QueryException | AccessException e) {
       streams.err().println("ERROR: " + e.getMessage());
       return Exit.FAILED;
     }
   }
 
-  private static int serve(ServerOptions options, PrintStream out) throws IOException {
+  private static int serve(ServerOptions options, SupervisorLink supervisor, PrintStream out)
+      throws IOException {
     FunctionLog.attach();
     // Left to the JVM, a signal would end it with a status that supervisors take for a failure.
     Semaphore signalled = new Semaphore(0);
     List.of("TERM", "INT", "HUP").forEach(name -> Signals.register(name, signalled::release));
-    try (Server server = new Server(options, out::println)) {
+    try (Server server = new Server(options, out::println, supervisor::activity)) {
+      supervisor.ready(server.port(), server.httpPort());
       out.printf(
           "%s is ready: SQL on %s port %d, HTTP at %s%n",
           Act.version(), options.address().getHostAddress(), server.port(), server.httpUrl());
       signalled.acquireUninterruptibly();
+      supervisor.stopping();
     }
     out.println("Stopped.");
     return Exit.OK;
   }
 
-  private ServerOptions parse(String... arguments) {
+  private ServerOptions parse(List<Integer> earlierPorts, String... arguments) {
     CommandLine.ParseResult given = commandLine.parseArgs(arguments);
+    if (!earlierPorts.isEmpty()) {
+      port = earlierPorts.get(0);
+      httpPort = earlierPorts.get(1);
+    }
     Map<String, String> settings = new HashMap<>();
     for (String name : SETTINGS) {
       if (given.hasMatchedOption("--" + name)) {

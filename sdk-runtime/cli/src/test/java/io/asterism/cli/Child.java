@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Starts the packaged act as a user would, with its home and temporary files in one folder. */
 final class Child implements AutoCloseable {
@@ -61,8 +62,20 @@ final class Child implements AutoCloseable {
     run("sh", "-c", "kill -" + name + " " + process.pid()).clean();
   }
 
+  /** An orphan stays listed until somebody reaps it, but by then it has no command. */
+  static void awaitEnd(ProcessHandle process) {
+    while (process.isAlive() && process.info().command().isPresent()) {
+      LockSupport.parkNanos(10_000_000);
+    }
+  }
+
   @Override
   public void close() {
-    started.forEach(process -> process.destroyForcibly().onExit().join());
+    for (Process process : started) {
+      List<ProcessHandle> children = process.children().toList();
+      process.destroyForcibly().onExit().join();
+      children.forEach(ProcessHandle::destroyForcibly);
+      children.forEach(Child::awaitEnd);
+    }
   }
 }

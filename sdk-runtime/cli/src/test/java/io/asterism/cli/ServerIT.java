@@ -330,7 +330,8 @@ class ServerIT {
   /** A histogram collects the garbage first, and ends with its total. */
   private long liveHeap() throws Exception {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    String histogram = child.run(jcmd, server.pid(), "GC.class_histogram").clean().strip();
+    long engine = server.children().findFirst().orElseThrow().pid();
+    String histogram = child.run(jcmd, engine, "GC.class_histogram").clean().strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
 

@@ -1,0 +1,69 @@
+package io.asterism.cli.supervisor;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Tells a frozen engine process from a busy one, once its heartbeats have stopped.
+ *
+ * <p>A process that uses no processor time is stopped or deadlocked. One that does use it is
+ * collecting garbage, which may honestly take seconds for each gigabyte of heap. Only the processor
+ * time that it gets counts against it, so an overloaded machine does not make it look frozen.
+ *
+ * <p>Time is counted in the supervisor's own ticks, not by a clock. So nothing is killed after a
+ * pause of both processes, as by Ctrl-Z or a machine's sleep.
+ */
+final class FreezeDetector {
+  static final long TICK_MILLIS = 100;
+
+  /** Heartbeats and ticks are out of step, so a silence this short means nothing. */
+  private static final int USUAL_SILENT_TICKS = 2;
+
+  private static final int MOST_STILL_TICKS = ticks(2000);
+
+  /** A deadlocked JVM still wakes up now and then, but takes less than this in two seconds. */
+  private static final long WORK_MILLIS = 40;
+
+  private static final long COLLECTING_MILLIS = 2500;
+  private static final long COLLECTING_MILLIS_PER_MEGABYTE = 10;
+
+  private final Supplier<Optional<Duration>> processorTime;
+  private long heartbeatsSeen;
+  private int silentTicks;
+  private int stillTicks;
+  private long lastUsed;
+  private long usedAtLastWork;
+  private long collectingMillis;
+
+  FreezeDetector(Supplier<Optional<Duration>> processorTime) {
+    this.processorTime = processorTime;
+  }
+
+  static int ticks(long millis) {
+    return (int) (millis / TICK_MILLIS);
+  }
+
+  /** Takes the count of heartbeats so far, and says whether the process is frozen. */
+  boolean tick(long heartbeats, long heapMegabytes) {
+    // Before the first heartbeat, the process may still be Spark's launcher.
+    silentTicks = heartbeats == heartbeatsSeen && heartbeats > 0 ? silentTicks + 1 : 0;
+    heartbeatsSeen = heartbeats;
+    if (silentTicks < USUAL_SILENT_TICKS) {
+      return false;
+    }
+    // Where the system does not tell, the process is taken to be working all the time.
+    long used = processorTime.get().map(Duration::toMillis).orElse(lastUsed + TICK_MILLIS);
+    collectingMillis =
+        silentTicks == USUAL_SILENT_TICKS
+            ? 0
+            : collectingMillis + Math.min(TICK_MILLIS, used - lastUsed);
+    lastUsed = used;
+    if (silentTicks == USUAL_SILENT_TICKS || used - usedAtLastWork >= WORK_MILLIS) {
+      usedAtLastWork = used;
+      stillTicks = 0;
+    }
+    return ++stillTicks > MOST_STILL_TICKS
+        || collectingMillis > COLLECTING_MILLIS + COLLECTING_MILLIS_PER_MEGABYTE * heapMegabytes;
+  }
+}

@@ -1,0 +1,134 @@
+package io.asterism.cli.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Runs the command of an engine process, and runs it again whenever it crashes or freezes. */
+public final class Supervisor {
+  /** How long a server may take to close its database. Its write-ahead log makes giving up safe. */
+  private static final int STOPPING_TICKS = FreezeDetector.ticks(10_000);
+
+  /** {@code bin/act} hides these from the supervisor's JVM, by putting ACT_ENGINE_ before them. */
+  private static final List<String> JAVA_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  private static final int FIRST_SIGNAL_STATUS = 129;
+
+  private final ProcessBuilder command;
+  private final PrintStream log =
+      new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+  private volatile boolean signalled;
+
+  private Supervisor(String[] words) {
+    command = new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
+    Map<String, String> environment = command.environment();
+    for (String name : JAVA_VARIABLES) {
+      String value = environment.remove("ACT_ENGINE_".concat(name));
+      if (value != null && !value.isEmpty()) {
+        environment.put(name, value);
+      }
+    }
+  }
+
+  public static void main(String[] command) throws InterruptedException {
+    Supervisor supervisor = new Supervisor(command);
+    Runtime.getRuntime().addShutdownHook(supervisor.new SignalHook());
+    int status = 1;
+    try {
+      status = supervisor.run();
+    } catch (IOException | RuntimeException | Error e) {
+      supervisor.log("cannot run the engine process: " + e);
+    } finally {
+      Runtime.getRuntime().halt(status);
+    }
+  }
+
+  /**
+   * Runs on SIGTERM, SIGINT or SIGHUP. It never returns, which leaves the exit and its status to
+   * the main thread. A lambda would take longer to load than all the rest that precedes the engine.
+   */
+  private final class SignalHook extends Thread {
+    @Override
+    public void run() {
+      signalled = true;
+      while (true) {
+        LockSupport.park();
+      }
+    }
+  }
+
+  /** Returns the exit status. */
+  private int run() throws IOException, InterruptedException {
+    EngineProcess engine = start("");
+    for (boolean isFirst = true; ; isFirst = false) {
+      String killedBecause = watch(engine);
+      int status = engine.awaitEnd();
+      String fate = killedBecause.isEmpty() ? describe(status) : killedBecause + ", and was killed";
+      if (signalled || engine.isStopping()) {
+        if (!killedBecause.isEmpty()) {
+          log("the engine process " + fate + ". Every commit is kept." + engine.statements());
+        }
+        return signalled && (status >= FIRST_SIGNAL_STATUS || engine.ports().isEmpty())
+            ? 0
+            : status;
+      } else if (engine.ports().isEmpty()) {
+        // An engine that exits by itself has said why, and another attempt would fare no better.
+        if (!isFirst || status >= FIRST_SIGNAL_STATUS) {
+          log("the engine process " + fate + " before it was ready, so the server stops.");
+        }
+        return isFirst && status < FIRST_SIGNAL_STATUS ? status : 1;
+      }
+      EngineProcess failed = engine;
+      engine = start(failed.ports());
+      log("the engine process " + fate + ". It is being restarted." + failed.statements());
+    }
+  }
+
+  /** Linux ties an engine process to the thread that starts it, so this must be the main one. */
+  private EngineProcess start(String ports) throws IOException {
+    command.environment().put(Report.PORTS_VARIABLE, ports);
+    return new EngineProcess(command.start());
+  }
+
+  /** Waits until the engine process ends. Returns why it had to be killed, or else "". */
+  private String watch(EngineProcess engine) throws InterruptedException {
+    Process process = engine.process();
+    // Unlike those of a Process, a handle's signals leave the pipes open.
+    ProcessHandle handle = process.toHandle();
+    FreezeDetector detector = new FreezeDetector(() -> handle.info().totalCpuDuration());
+    int stoppingTicks = 0;
+    while (!process.waitFor(FreezeDetector.TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+      if ((signalled || engine.isStopping()) && stoppingTicks++ == 0) {
+        handle.destroy();
+      }
+      boolean isFrozen = detector.tick(engine.heartbeats(), engine.heapMegabytes());
+      if (isFrozen || stoppingTicks > STOPPING_TICKS) {
+        // Whoever wanted it stopped has had their wish.
+        signalled |= engine.isStopping();
+        handle.destroyForcibly();
+        return isFrozen ? "froze" : "did not stop in time";
+      }
+    }
+    return "";
+  }
+
+  private static String describe(int status) {
+    return status >= FIRST_SIGNAL_STATUS
+        ? "was ended by signal " + (status - FIRST_SIGNAL_STATUS + 1)
+        : "exited with status " + status;
+  }
+
+  private void log(String text) {
+    log.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " ERROR supervisor: " + text);
+  }
+}

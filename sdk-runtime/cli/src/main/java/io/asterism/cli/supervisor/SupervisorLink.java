@@ -1,0 +1,137 @@
+package io.asterism.cli.supervisor;
+
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** An engine process's end of the pipes to its supervisor. Without a supervisor it does nothing. */
+public final class SupervisorLink {
+  private static final long HEARTBEAT_MILLIS = 100;
+  private static final int HEAP_DIGITS = 9;
+  private static final int PR_SET_PDEATHSIG = 1;
+  private static final long SIGKILL = 9;
+
+  private final OutputStream out;
+  private final List<Integer> earlierPorts;
+
+  private SupervisorLink(OutputStream out, List<Integer> earlierPorts) {
+    this.out = out;
+    this.earlierPorts = earlierPorts;
+  }
+
+  /** Starts the heartbeat, and makes this process end with its supervisor. */
+  public static SupervisorLink open(OutputStream standardOutput) {
+    String ports = System.getenv(Report.PORTS_VARIABLE);
+    if (ports == null) {
+      return new SupervisorLink(OutputStream.nullOutputStream(), List.of());
+    }
+    SupervisorLink link =
+        new SupervisorLink(
+            standardOutput,
+            ports.isEmpty()
+                ? List.of()
+                : Stream.of(ports.split(" ")).map(Integer::valueOf).toList());
+    startDaemon("act-heartbeat", link::beat);
+    startDaemon("act-lifeline", SupervisorLink::endWithSupervisor);
+    return link;
+  }
+
+  private static void startDaemon(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Returns the SQL port and the HTTP port of the process that this replaces, or no ports. */
+  public List<Integer> earlierPorts() {
+    return earlierPorts;
+  }
+
+  public void ready(int port, int httpPort) {
+    send(Report.READY.line(port + " " + httpPort));
+  }
+
+  /** Takes one line about the statement that a session is about to run, or "" after it. */
+  public void activity(int session, String text) {
+    send(Report.ACTIVITY.line(session + " " + text));
+  }
+
+  public void stopping() {
+    send(Report.STOPPING.line(""));
+  }
+
+  /** A short write to a pipe is never mixed with another, so threads need no lock. */
+  private void send(byte[] line) {
+    try {
+      out.write(line);
+    } catch (IOException e) {
+      // The supervisor is gone, and the lifeline is about to notice.
+    }
+  }
+
+  /**
+   * Sends a heartbeat for each tenth of a second that the collector has left to Java code. A thread
+   * still wakes between two collections, so beating by the clock would hide a JVM that does nothing
+   * else. The loop allocates nothing, because the heap may be full.
+   */
+  private void beat() {
+    // The beans of a concurrent collector's cycles count time in which Java code runs too.
+    GarbageCollectorMXBean[] pauses =
+        ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .filter(bean -> !bean.getName().contains("Cycles"))
+            .toArray(GarbageCollectorMXBean[]::new);
+    byte[] line = Report.HEARTBEAT.line("0".repeat(HEAP_DIGITS));
+    long due = Long.MIN_VALUE;
+    while (true) {
+      long collecting = millisIn(pauses);
+      long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime()) - collecting;
+      // A collection between the two readings would pass for time in which code ran.
+      if (now >= due && collecting == millisIn(pauses)) {
+        long megabytes = Runtime.getRuntime().totalMemory() >> 20;
+        for (int i = 0; i < HEAP_DIGITS; i++, megabytes /= 10) {
+          line[line.length - 2 - i] = (byte) ('0' + megabytes % 10);
+        }
+        send(line);
+        due = now + HEARTBEAT_MILLIS;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(HEARTBEAT_MILLIS));
+    }
+  }
+
+  private static long millisIn(GarbageCollectorMXBean[] collectors) {
+    long millis = 0;
+    for (GarbageCollectorMXBean collector : collectors) {
+      millis += collector.getCollectionTime();
+    }
+    return millis;
+  }
+
+  /**
+   * Standard input is a pipe from the supervisor, which closes however the supervisor ends. A
+   * frozen process would never notice that, so Linux is also asked to kill it then.
+   */
+  private static void endWithSupervisor() {
+    try {
+      if (Platform.isLinux()) {
+        NativeLibrary.getProcess()
+            .getFunction("prctl")
+            .invokeVoid(new Object[] {PR_SET_PDEATHSIG, SIGKILL});
+      }
+    } catch (LinkageError e) {
+      // Spark runs where JNA may not, and the pipe still serves.
+    }
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+      Runtime.getRuntime().halt(1);
+    } catch (IOException e) {
+      // A function has closed standard input, which says nothing about the supervisor.
+    }
+  }
+}

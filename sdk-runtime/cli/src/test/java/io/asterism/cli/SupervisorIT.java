@@ -1,0 +1,187 @@
+package io.asterism.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.asterism.loader.RemoteStore;
+import io.asterism.loader.testing.TestJar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code act serve} while its engine process crashes, freezes or is merely busy. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class SupervisorIT {
+  private static final Pattern READY = Pattern.compile("is ready: .* port (\\d+), HTTP at (\\S+)");
+
+  private static final String TROUBLE =
+      """
+      import io.asterism.api.*;
+      public final class Trouble {
+        static volatile Object garbage;
+
+        @SqlFunction
+        public static long segfault(String unused) throws Exception {
+          var field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+          field.setAccessible(true);
+          field.getType().getMethod("setMemory", long.class, long.class, byte.class)
+              .invoke(field.get(null), 8L, 8L, (byte) 0);
+          return 0;
+        }
+
+        @SqlFunction
+        public static long collectForever() {
+          garbage = new java.util.LinkedList<>(java.util.Collections.nCopies(500_000, 0));
+          while (true) System.gc();
+        }
+
+        @SqlFunction
+        public static long keepBusy(long millis) {
+          long end = System.currentTimeMillis() + millis;
+          Runnable work = () -> { while (System.currentTimeMillis() < end) garbage = new long[500]; };
+          for (int i = 0; i < 32; i++) new Thread(work).start();
+          work.run();
+          return millis;
+        }
+      }
+      """;
+
+  @TempDir Path folder;
+  private Child child;
+  private Process supervisor;
+  private String greeting;
+  private String port;
+  private String url;
+
+  @BeforeEach
+  void prepare() throws IOException {
+    child = new Child(folder);
+  }
+
+  @AfterEach
+  void endProcesses() {
+    child.close();
+  }
+
+  private void serve() throws IOException {
+    ProcessBuilder command =
+        child.command(Child.ACT, "serve", "--port=0", "--http-port=0", "--memory=500M");
+    command.environment().put("ASTERISM_ADMIN_PASSWORD", "pw");
+    // The supervisor's JVM would refuse to start with a second collector.
+    command.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
+    supervisor = child.start(command.redirectError(folder.resolve("errors").toFile()));
+    greeting = nextGreeting();
+    Matcher ready = READY.matcher(greeting);
+    assertThat(ready.find()).isTrue();
+    port = ready.group(1);
+    url = ready.group(2);
+  }
+
+  private String nextGreeting() throws IOException {
+    String line;
+    do {
+      line = supervisor.inputReader(UTF_8).readLine();
+      assertThat(line).as(errors()).isNotNull();
+    } while (!READY.matcher(line).find());
+    return line;
+  }
+
+  private String errors() throws IOException {
+    return Files.readString(folder.resolve("errors"));
+  }
+
+  private ProcessHandle engine() {
+    return supervisor.children().findFirst().orElseThrow();
+  }
+
+  private void signal(String name, ProcessHandle process) throws Exception {
+    child.run("sh", "-c", "kill -" + name + " " + process.pid()).clean();
+  }
+
+  private long ask(String sql, String... values) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:" + port + "/main", "admin", "pw");
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < values.length; i++) {
+        statement.setString(i + 1, values[i]);
+      }
+      return statement.execute() && statement.getResultSet().next()
+          ? statement.getResultSet().getLong(1)
+          : -1;
+    }
+  }
+
+  private void survive(String sql, String... values) throws Exception {
+    ask("INSERT INTO commits VALUES (1)");
+    assertThatThrownBy(() -> ask(sql, values)).hasMessageContaining("I/O error");
+    assertThat(nextGreeting()).isEqualTo(greeting);
+  }
+
+  @Test
+  void theServerComesBackOnItsPortsWithEveryCommitAndIsLeftAloneWhileBusy() throws Exception {
+    serve();
+    new RemoteStore(url, "admin", "pw", null)
+        .install(new TestJar().compile(TROUBLE).writeTo(folder.resolve("trouble.jar")));
+    ask("CREATE TABLE commits (n INT)");
+    ProcessHandle first = engine();
+    assertThat(ask("SELECT keep_busy(4000)")).isEqualTo(4000);
+    assertThat(engine()).isEqualTo(first);
+
+    survive("SELECT segfault(? || 'hush')", "hush");
+    assertThat(errors())
+        .containsPattern("being restarted.*\n  session \\d+, user admin: SELECT segfault")
+        .doesNotContain("hush", "commits");
+    assertThat(folder.resolve("home/server/crash.log")).content().contains("SIGSEGV");
+    survive("SELECT (repeat('[', 200000) || repeat(']', 200000))::JSON::VARIANT::VARCHAR");
+    assertThat(errors())
+        .contains("user admin: SELECT (repeat(?, ?) || repeat(?, ?))::JSON::VARIANT");
+    survive("SELECT collect_forever()");
+    assertThat(errors()).containsPattern("froze.*\n.*collect_forever");
+    ask("INSERT INTO commits VALUES (1)");
+    signal("STOP", engine());
+    assertThat(nextGreeting()).isEqualTo(greeting);
+    assertThat(ask("SELECT count(*) FROM commits")).isEqualTo(4);
+
+    ProcessHandle frozen = engine();
+    signal("STOP", frozen);
+    signal("TERM", supervisor.toHandle());
+    assertThat(supervisor.waitFor()).isZero();
+    assertThat(frozen.isAlive()).isFalse();
+  }
+
+  @Test
+  void aKilledSupervisorLeavesNoOrphanEvenIfThatIsFrozen() throws Exception {
+    serve();
+    ProcessHandle engine = engine();
+    if (System.getProperty("os.name").equals("Linux")) {
+      signal("STOP", engine);
+    }
+    signal("KILL", supervisor.toHandle());
+    Child.awaitEnd(engine);
+    // An orphan would still hold the database.
+    serve();
+    assertThat(ask("SELECT 7")).isEqualTo(7);
+  }
+
+  @Test
+  void aRestartThatFailsIsReportedOnceAndEndsTheServer() throws Exception {
+    serve();
+    Files.writeString(folder.resolve("home/server/users"), "damaged");
+    engine().destroyForcibly();
+    assertThat(supervisor.waitFor()).isEqualTo(1);
+    assertThat(errors()).containsOnlyOnce("is damaged").contains("signal 9", "the server stops");
+  }
+}
