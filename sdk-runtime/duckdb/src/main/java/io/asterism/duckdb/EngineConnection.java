@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection to DuckDB, whose work can be interrupted and whose errors are ours. */
 final class EngineConnection implements AutoCloseable {
-  private static final int INTERRUPT_ATTEMPTS = 100;
+  private static final int INTERRUPT_ATTEMPTS = 5;
   private static final long MILLIS_BETWEEN_ATTEMPTS = 10;
 
   /** Something done with the connection. */
