@@ -5,6 +5,7 @@ import static io.asterism.server.TestServer.failure;
 import static io.asterism.server.TestServer.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.asterism.exec.memory.Turn;
 import io.asterism.server.access.Right;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -158,6 +160,25 @@ class ActivityTest {
     await(() -> run(admin, "SELECT usename FROM pg_stat_activity").equals(List.of("admin")));
     assertThat(ann.isValid(5)).isFalse();
     assertThat(run(admin, "FROM t")).isEmpty();
+  }
+
+  @Test
+  void aStatementThatQueuesForMemoryShowsThatAndCanBeCancelled() throws Exception {
+    List<Turn> taken = Stream.generate(() -> new Turn("others", 1000)).limit(100).toList();
+    try {
+      taken.forEach(turn -> turn.await(() -> {}));
+      String call =
+          "FROM sessionize(ON (FROM range(9)) PARTITION BY 1 + range ORDER BY range"
+              + " TimeColumn('range') Timeout(1))";
+      CompletableFuture<String> code =
+          CompletableFuture.supplyAsync(
+              () -> failure(ann, call).getSQLState(), work -> new Thread(work).start());
+      await(() -> about(ann, admin, "wait_event").equals(List.of("Memory")));
+      run(admin, "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'Memory'");
+      assertThat(code.get()).isEqualTo("57014");
+    } finally {
+      taken.forEach(Turn::close);
+    }
   }
 
   @Test

@@ -29,6 +29,12 @@ final class Activity {
     running = null;
   }
 
+  /** Says whether the statement is waiting its turn for memory. */
+  boolean isQueued() {
+    Execution execution = current();
+    return execution != null && execution.isQueued();
+  }
+
   /** Adds a warning to the statement. */
   void warn(String message) {
     Execution execution = current();

@@ -198,7 +198,7 @@ final class ClientSession implements TransactionBlock.Owner, AutoCloseable {
   }
 
   Execution newExecution() {
-    return new Execution().sharing(server.vworkers());
+    return new Execution().sharing(server.vworkers()).onBehalfOf(user.name());
   }
 
   Duration timeLimit() {

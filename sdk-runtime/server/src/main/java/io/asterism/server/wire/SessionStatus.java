@@ -123,6 +123,7 @@ public final class SessionStatus implements AutoCloseable {
           id, user, application, null, null, null, null, null, null, null, null, null, hidden);
     }
     boolean isIdle = !state.equals("active");
+    boolean isQueued = !isIdle && activity.isQueued();
     return new Row(
         id,
         user,
@@ -133,8 +134,8 @@ public final class SessionStatus implements AutoCloseable {
         transactionStart,
         queryStart,
         stateChange,
-        isIdle ? "Client" : null,
-        isIdle ? "ClientRead" : null,
+        isIdle ? "Client" : isQueued ? "Resource" : null,
+        isIdle ? "ClientRead" : isQueued ? "Memory" : null,
         state,
         query);
   }
