@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 /** An engine process's end of the pipes to its supervisor. Without a supervisor it does nothing. */
 public final class SupervisorLink {
   private static final long HEARTBEAT_MILLIS = 100;
+
+  /** With less than a twentieth of the time, what runs between collections never adds up. */
+  private static final long PAUSE_FOR_EACH_MILLISECOND_RUN = 20;
+
   private static final int HEAP_DIGITS = 9;
   private static final int PR_SET_PDEATHSIG = 1;
   private static final long SIGKILL = 9;
@@ -88,18 +92,27 @@ public final class SupervisorLink {
             .filter(bean -> !bean.getName().contains("Cycles"))
             .toArray(GarbageCollectorMXBean[]::new);
     byte[] line = Report.HEARTBEAT.line("0".repeat(HEAP_DIGITS));
-    long due = Long.MIN_VALUE;
+    long lastCollecting = millisIn(pauses);
+    long lastNow = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    long credit = HEARTBEAT_MILLIS;
     while (true) {
       long collecting = millisIn(pauses);
-      long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime()) - collecting;
+      long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
       // A collection between the two readings would pass for time in which code ran.
-      if (now >= due && collecting == millisIn(pauses)) {
+      if (collecting == millisIn(pauses)) {
+        long paused = collecting - lastCollecting;
+        long ran = now - lastNow - paused;
+        credit = Math.max(0, credit - paused / PAUSE_FOR_EACH_MILLISECOND_RUN) + ran;
+        lastCollecting = collecting;
+        lastNow = now;
+      }
+      if (credit >= HEARTBEAT_MILLIS) {
         long megabytes = Runtime.getRuntime().totalMemory() >> 20;
         for (int i = 0; i < HEAP_DIGITS; i++, megabytes /= 10) {
           line[line.length - 2 - i] = (byte) ('0' + megabytes % 10);
         }
         send(line);
-        due = now + HEARTBEAT_MILLIS;
+        credit = 0;
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(HEARTBEAT_MILLIS));
     }
