@@ -1,5 +1,6 @@
 package io.asterism.verification.benchmark;
 
+import io.asterism.verification.benchmark.child.PeakMemory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.verification.benchmark.child.Answer;
@@ -43,7 +44,7 @@ record ChildProcess(
     return new Measurement(
         labelled(Trial.AUDIT).map(Answer::new).reduce(new Answer(firstLine), Answer::followedBy),
         labelled(Trial.SECONDS).map(Double::valueOf).toList(),
-        peakMebibytes,
+        labelled(Trial.PEAK).map(Long::valueOf).findFirst().orElse(peakMebibytes),
         labelled(Trial.VERSION).findFirst().orElse(""));
   }
 
@@ -53,23 +54,15 @@ record ChildProcess(
         .map(line -> line.substring(label.length()));
   }
 
-  /** Linux keeps the high-water mark, but only for as long as the process lives. */
   private static long watchMemory(Process process) {
-    Path status = Path.of("/proc", String.valueOf(process.pid()), "status");
-    long kibibytes = 0;
+    long peak = 0;
     try {
       do {
-        for (String line : Files.readAllLines(status)) {
-          if (line.startsWith("VmHWM:")) {
-            kibibytes = Math.max(kibibytes, Long.parseLong(line.replaceAll("\\D", "")));
-          }
-        }
+        peak = Math.max(peak, PeakMemory.mebibytes(process.toHandle()));
       } while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS));
-    } catch (IOException e) {
-      // The process has ended, or this is not Linux.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    return (kibibytes + 1023) / 1024;
+    return peak;
   }
 }

@@ -143,7 +143,12 @@ final class LocalServer implements AutoCloseable {
     return DriverManager.getConnection(url, "admin", password);
   }
 
-  /** Makes a table from the Parquet file of its name. */
+  /** Returns the peak memory of {@code act serve}: its supervisor's and its engine's together. */
+long peakMebibytes() {
+return Stream.ofNullable(act).flatMap(server -> Stream.concat(Stream.of(server.toHandle()), server.descendants())).mapToLong(PeakMemory::mebibytes).sum();
+}
+
+/** Makes a table from the Parquet file of its name. */
   void load(String table) throws SQLException, IOException {
     try (Connection connection = connect(false);
         Statement statement = connection.createStatement()) {

@@ -37,7 +37,13 @@ public final class ServerChild {
   @Option(names = "--beside")
   String beside = "";
 
-  @Option(names = "--install")
+  @Option(names = "--mix")
+List<String> mix = new ArrayList<>();
+
+@Option(names = "--clients")
+int clients = 1;
+
+@Option(names = "--install")
   List<Path> installed = new ArrayList<>();
 
   /** Options for {@code act serve}. */
@@ -64,8 +70,15 @@ public final class ServerChild {
               : CompletableFuture.runAsync(() -> repeat(server));
       String version =
           postgres ? "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion() : "";
-      trial.run(
+      if (mix.isEmpty()) {
+trial.run(
           version, sql -> fetched.isEmpty() ? JdbcChild.ask(statement, sql) : fetch(connection));
+} else {
+try (Clients crowd = new Clients(server, clients)) {
+trial.run(version, sql -> crowd.askAll(mix));
+}
+System.out.println(Trial.PEAK + server.peakMebibytes());
+}
       if (neighbour.isDone()) {
         neighbour.join();
       }
