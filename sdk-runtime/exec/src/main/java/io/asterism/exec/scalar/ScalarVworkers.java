@@ -6,6 +6,7 @@ import io.asterism.error.QueryException;
 import io.asterism.error.SqlState;
 import io.asterism.exec.contract.ScalarSite;
 import io.asterism.exec.memory.Watch;
+import io.asterism.exec.method.MethodInstance;
 import io.asterism.exec.rows.Signal;
 import io.asterism.exec.rows.Stopped;
 import java.util.ArrayDeque;
@@ -77,12 +78,14 @@ public final class ScalarVworkers {
       jobs.add(submit(new Job(arguments.slice(row, row + 1), new Column(results.type(), 1))));
     }
     try {
-      for (Job job : jobs) {
-        await(job);
-        results.appendRange(job.results, 0, 1);
+      for (int i = 0, wanted = jobs.size(); i < wanted; i++) {
+        await(jobs.get(i));
+        results.appendRange(jobs.get(i).results, 0, 1);
+        // Rows start in order, and one that has started must not be called a second time.
+        wanted -= MethodInstance.areEnough(results) ? withdrawQueued() : 0;
       }
     } finally {
-      withdrawUnfinished();
+      withdrawQueued();
     }
   }
 
@@ -101,9 +104,11 @@ public final class ScalarVworkers {
     return job;
   }
 
-  /** After a row has failed, the caller's later rows need not be called. */
-  private synchronized void withdrawUnfinished() {
+  /** Takes back the caller's rows that no vworker has started, and returns how many they are. */
+  private synchronized int withdrawQueued() {
+    int before = queued.size();
     queued.removeIf(job -> job.waiter.equals(Thread.currentThread()));
+    return before - queued.size();
   }
 
   private void await(Job job) {
