@@ -155,9 +155,10 @@ class CrowdTest {
     assertThat(Client.read(client.start(medians, execution))).containsExactly("true | 50000");
 
     for (String state :
-        List.of("65536, 'whole'", "1048576, 'whole'", "1048576, 'bytes'", "1048576, 'number'")) {
-      int groups = state.startsWith("65536") ? 1500 : 100;
-      for (String grouping : List.of("GROUP BY i %% %d", "GROUP BY i %% %d CGROUP BY i > 0")) {
+        List.of("65536, 'whole'", "262144, 'whole'", "262144, 'bytes'", "262144, 'number'")) {
+      int groups = state.startsWith("65536") ? 1200 : 300;
+      for (String grouping :
+          List.of("GROUP BY i %% %d", "GROUP BY i %% %d CGROUP BY i > 0 ORDER BY i > 0")) {
         String sql =
             "SELECT bool_and(ours = theirs) FROM (SELECT bulky_sum(i, %s) AS ours, sum(i)::BIGINT AS theirs FROM t WHERE i < %d %s)"
                 .formatted(state, 2 * groups, grouping.formatted(groups));

@@ -1,13 +1,12 @@
 package io.asterism.verification.benchmark;
 
-import io.asterism.verification.benchmark.child.PeakMemory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.asterism.verification.benchmark.child.Answer;
+import io.asterism.verification.benchmark.child.PeakMemory;
 import io.asterism.verification.benchmark.child.Trial;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -40,16 +40,19 @@ public record ServerProgram(String sql, List<String> options) implements Program
     return with("--beside=" + query);
   }
 
-  /** Has some clients share out queries in place of running one. The peak memory is then the server's. */
-public ServerProgram mixing(int clients, String one, String other) {
-return with("--clients=" + clients).with("--mix=" + one).with("--mix=" + other);
-}
+  /**
+   * Has some clients share out queries in place of running one. The peak memory is then the
+   * server's.
+   */
+  public ServerProgram mixing(int clients, String one, String other) {
+    return with("--clients=" + clients).with("--mix=" + one).with("--mix=" + other);
+  }
 
-public ServerProgram memory(int mebibytes) {
-return with("--memory=" + mebibytes + "M");
-}
+  public ServerProgram memory(int mebibytes) {
+    return with("--memory=" + mebibytes + "M");
+  }
 
-private ServerProgram with(String option) {
+  private ServerProgram with(String option) {
     return new ServerProgram(sql, Stream.concat(options.stream(), Stream.of(option)).toList());
   }
 

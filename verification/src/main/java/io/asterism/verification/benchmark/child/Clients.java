@@ -40,7 +40,8 @@ public final class Clients implements AutoCloseable {
       answers.add(answer.get());
       Answer first = answers.get((answers.size() - 1) % queries.size());
       if (!answer.get().agreesWith(first)) {
-        throw new IllegalStateException("answered " + first.text() + ", then " + answer.get().text());
+        throw new IllegalStateException(
+            "answered " + first.text() + ", then " + answer.get().text());
       }
     }
     return answers.stream().limit(queries.size()).reduce(Answer::followedBy).orElseThrow();

@@ -144,11 +144,14 @@ final class LocalServer implements AutoCloseable {
   }
 
   /** Returns the peak memory of {@code act serve}: its supervisor's and its engine's together. */
-long peakMebibytes() {
-return Stream.ofNullable(act).flatMap(server -> Stream.concat(Stream.of(server.toHandle()), server.descendants())).mapToLong(PeakMemory::mebibytes).sum();
-}
+  long peakMebibytes() {
+    return Stream.ofNullable(act)
+        .flatMap(server -> Stream.concat(Stream.of(server.toHandle()), server.descendants()))
+        .mapToLong(PeakMemory::mebibytes)
+        .sum();
+  }
 
-/** Makes a table from the Parquet file of its name. */
+  /** Makes a table from the Parquet file of its name. */
   void load(String table) throws SQLException, IOException {
     try (Connection connection = connect(false);
         Statement statement = connection.createStatement()) {

@@ -38,12 +38,12 @@ public final class ServerChild {
   String beside = "";
 
   @Option(names = "--mix")
-List<String> mix = new ArrayList<>();
+  List<String> mix = new ArrayList<>();
 
-@Option(names = "--clients")
-int clients = 1;
+  @Option(names = "--clients")
+  int clients = 1;
 
-@Option(names = "--install")
+  @Option(names = "--install")
   List<Path> installed = new ArrayList<>();
 
   /** Options for {@code act serve}. */
@@ -71,14 +71,14 @@ int clients = 1;
       String version =
           postgres ? "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion() : "";
       if (mix.isEmpty()) {
-trial.run(
-          version, sql -> fetched.isEmpty() ? JdbcChild.ask(statement, sql) : fetch(connection));
-} else {
-try (Clients crowd = new Clients(server, clients)) {
-trial.run(version, sql -> crowd.askAll(mix));
-}
-System.out.println(Trial.PEAK + server.peakMebibytes());
-}
+        trial.run(
+            version, sql -> fetched.isEmpty() ? JdbcChild.ask(statement, sql) : fetch(connection));
+      } else {
+        try (Clients crowd = new Clients(server, clients)) {
+          trial.run(version, sql -> crowd.askAll(mix));
+        }
+        System.out.println(Trial.PEAK + server.peakMebibytes());
+      }
       if (neighbour.isDone()) {
         neighbour.join();
       }

@@ -19,7 +19,7 @@ public record Trial(String query, String audit, int warmUps, int runs, int repea
   public static final String SECONDS = "seconds ";
 
   public static final String PEAK = "peak ";
-public static final String TIME = "Time: ";
+  public static final String TIME = "Time: ";
 
   /** Runs each line of standard input, and replies as {@code act --csv -t --timing} does. */
   public static final Trial FROM_INPUT = new Trial("-", "", 0, 0, 1);

@@ -116,7 +116,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         new Fetch(rows / 4, false),
         new Fetch(rows / 4, true),
         new BusyServer(new Sessions(rows)),
-new Crowd(rows / 5),
+        new Crowd(rows / 5),
         new HarmonicMeans("mean-1k", new Readings(rows, 1000), 9, 0.85),
         new HarmonicMeans("mean-1m", new Readings(rows, rows / 20), 7, 0.95),
         new MeansInLittleMemory(new Readings(rows, rows)),

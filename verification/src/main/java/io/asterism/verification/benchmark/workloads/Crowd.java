@@ -54,9 +54,11 @@ record Crowd(long rows) implements Workload {
     ServerProgram server = ServerProgram.asterism("").memory(MEBIBYTES);
     String sessions = sessions(Sessions.CALL);
     String means = means(readings().means("GROUP BY k"));
-    String plain = "FROM (%s) a, (%s) b".formatted(sessions(Sessions.WINDOWS), means(readings().plainMeans()));
+    String plain =
+        "FROM (%s) a, (%s) b".formatted(sessions(Sessions.WINDOWS), means(readings().plainMeans()));
     return List.of(
-        Contender.of("act serve, 64 clients", server.mixing(Clients.STATEMENTS, sessions, means), BOTH)
+        Contender.of(
+                "act serve, 64 clients", server.mixing(Clients.STATEMENTS, sessions, means), BOTH)
             .with(Target.peakWithin(MEBIBYTES)),
         Contender.of("act serve, 1 client", server.mixing(1, sessions, means), BOTH)
             .with(Target.timesFaster(0.7)),
