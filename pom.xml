@@ -44,6 +44,8 @@
     <h2.version>2.5.252</h2.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>4.3.0</spark.version>
+    <!-- These would take mvn verify past a quarter of an hour. CI runs them, with an empty value. -->
+    <excludedGroups>long</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Memory does not grow with rows, partitions, groups or output: each of these is far past 768 MB.
  */
 @Timeout(300)
+@Tag("long")
 class MemoryTest {
   @TempDir Path temp;
 

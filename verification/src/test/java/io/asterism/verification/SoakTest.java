@@ -7,6 +7,7 @@ import io.asterism.loader.testing.TestJar;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code -Dsoak.rounds=N}.
  */
 @EnabledOnOs(OS.LINUX)
+@Tag("long")
 class SoakTest {
   private static final String ROW_FUNCTION =
       """

@@ -8,7 +8,7 @@ import io.asterism.data.BatchLimits;
  * weighed. The first row of all must be folded alone, to learn it.
  */
 public final class NewStateSize {
-  private static final long BYTES_AT_ONCE = 2L * BatchLimits.BATCH_BYTES;
+  private static final long BYTES_AT_ONCE = BatchLimits.BATCH_BYTES;
 
   private volatile long bytes;
 

@@ -33,8 +33,11 @@ import org.jspecify.annotations.Nullable;
 public final class CallRun implements RunningCall {
   private final BoundTask task;
 
-  /** A vworker has a batch in, its sorted copy, a batch being emitted, and one on its way out. */
-  private static final int BATCHES_PER_VWORKER = 4;
+  /**
+   * A vworker has a batch in, its sorted copy, a batch being emitted, and one on its way out. The
+   * arrays of the last two may be half empty.
+   */
+  private static final int BATCHES_PER_VWORKER = 6;
 
   private final CallInputs inputs;
   private final int mostVworkers;

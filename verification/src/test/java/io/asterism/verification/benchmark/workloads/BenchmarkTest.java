@@ -24,12 +24,14 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the benchmark at a tiny size, without Spark. */
+@Tag("long")
 final class BenchmarkTest {
   private static final String RIGHT = "FROM 'tiny.parquet'";
   private static final Check CHECK = Check.of("tiny", "id", "v");
