@@ -22,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.datasketches.kll.KllDoublesSketch;
 import org.apache.datasketches.memory.Memory;
 import org.junit.jupiter.api.Timeout;
@@ -99,6 +100,13 @@ class CrowdTest {
       statement.get();
     }
 
+    // Sessions that stay open must keep nothing of their last statement.
+    long before = liveHeap();
+    List<Client> idle = Stream.generate(CrowdTest::connect).limit(6).toList();
+    idle.forEach(each -> each.run(MEANS.formatted("harmonic_mean(i + 1)")));
+    assertThat(liveHeap() - before).isLessThan(3L << 20);
+    idle.forEach(Client::close);
+
     String columns =
         IntStream.range(0, 20)
             .mapToObj("i + %1$d AS c%1$d"::formatted)
@@ -111,6 +119,11 @@ class CrowdTest {
           ON sessionize(ON wide PARTITION BY v ORDER BY ts TimeColumn('ts') TimeOut(60))
           PARTITION BY v ORDER BY ts TargetColumns('i'))"""))
         .isEqualTo(client.run("SELECT sum(hash(*COLUMNS('^(c\\d+|text)$'))) FROM wide"));
+  }
+
+  private static long liveHeap() {
+    System.gc();
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
   /** A sketch of two values saves as a few bytes, and takes kilobytes of the heap. */

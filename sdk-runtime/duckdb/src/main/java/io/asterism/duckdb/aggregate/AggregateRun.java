@@ -215,5 +215,8 @@ public final class AggregateRun implements AggregateFunction.Bound, AutoCloseabl
       worker.thread().awaitEnd(deadline, thread -> execution.abandon(thread, site().function()));
       worker.close();
     }
+    // An idle session still refers to its last statement, and so to this.
+    workers.clear();
+    workerOfThread.clear();
   }
 }
