@@ -59,8 +59,14 @@ final class BundleThreads {
     // A timer's thread drops its cancelled tasks when it is woken, so these come last.
     inContextOf(bundle)
         .filter(thread -> PRIVATE_JDK_THREADS.contains(thread.getClass().getName()))
-        .forEach(thread -> steps.add(thread::interrupt));
+        .forEach(thread -> steps.add(() -> stopPrivate(thread)));
     return steps;
+  }
+
+  /** The JDK's cleaner refers to an HttpClient's thread even after that has ended. */
+  private static void stopPrivate(Thread thread) {
+    thread.setContextClassLoader(null);
+    thread.interrupt();
   }
 
   /** For a bundle this is the end of the process, so its shutdown hooks run now. */

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.asterism.loader.testing.TestJar;
 import java.io.File;
 import java.lang.ref.WeakReference;
-import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -93,10 +92,7 @@ class UnloadingTest extends StoreFixture {
         "Runtime.getRuntime().addShutdownHook(new Thread(() -> {}))"
       })
   void whatABundleLeavesRunningIsStopped(String start) throws Exception {
-    if (start.contains("HttpClient")) {
-      // The JDK keeps a reference to the first code in a process that uses one.
-      var unused = HttpClient.newHttpClient();
-    }
+
     String members =
         """
         static Object kept;

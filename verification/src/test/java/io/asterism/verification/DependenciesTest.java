@@ -79,12 +79,13 @@ class DependenciesTest {
     assertThat(modulesUsedBy("io.asterism.spark.executor")).containsOnly("data", "exec", "spark");
   }
 
+  /** The supervisor's one call asks Linux to end the engine process along with its parent. */
   @Test
-  void onePackageMakesAllNativeCalls() {
+  void onlyTheEnginesBindingAndTheSupervisorMakeNativeCalls() {
     assertThat(IMPORTS.keySet())
         .filteredOn(
             name -> IMPORTS.get(name).stream().anyMatch(used -> used.startsWith("com.sun.jna")))
-        .containsExactly("io.asterism.duckdb.capi");
+        .containsExactly("io.asterism.cli.supervisor", "io.asterism.duckdb.capi");
   }
 
   /** Returns the modules that a package and those under it use, directly or not. */
