@@ -164,7 +164,8 @@ class ActivityTest {
 
   @Test
   void aStatementThatQueuesForMemoryShowsThatAndCanBeCancelled() throws Exception {
-    List<Turn> taken = Stream.generate(() -> new Turn("others", 1000)).limit(100).toList();
+    List<Turn> taken =
+        Stream.generate(() -> new Turn("others", 1000, System::nanoTime)).limit(100).toList();
     try {
       taken.forEach(turn -> turn.await(() -> {}));
       String call =

@@ -82,9 +82,17 @@ public final class Execution implements CallSite.Supervisor {
 
   /** Makes {@link #awaitTurn} wait from now on, until the returned turn is closed. */
   public Turn mayQueue(HeapLimits limits) {
-    Turn next = new Turn(user, limits.statementsAtOnce());
+    Turn next = new Turn(user, limits.statementsAtOnce(), this::rowsMoved);
     turn = next;
     return next;
+  }
+
+  private long rowsMoved() {
+    return rowsIn()
+        + rowsOut()
+        + expressions.stream()
+            .mapToLong(use -> use.statistics().rowsIn() + use.statistics().rowsOut())
+            .sum();
   }
 
   /** Is called before the statement first holds rows or states, and waits while memory is short. */

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The limit is shorter than a turn, so nothing here passes because one has run out. */
+/** The limit is shorter than a busy turn, so nothing here passes because one has run out. */
 @Timeout(9)
 class TurnTest {
   private final List<Turn> turns = new ArrayList<>();
@@ -24,7 +24,7 @@ class TurnTest {
 
   /** Returns once the statement has either begun or been queued. */
   private Waiter arrive(String user) throws InterruptedException {
-    Turn turn = new Turn(user, 2);
+    Turn turn = new Turn(user, 2, () -> user.equals("sleeper") ? 0 : System.nanoTime());
     turns.add(turn);
     Runnable check =
         () -> {
@@ -81,6 +81,15 @@ class TurnTest {
       held.close();
       third.begun.get();
     }
+  }
+
+  @Test
+  void statementsThatMoveNoRowsSoonGiveUpTheirPlaces() throws Exception {
+    arrive("sleeper");
+    arrive("sleeper");
+    Waiter next = arrive("a");
+    next.begun.get();
+    assertThat(next.turn.isQueued()).isFalse();
   }
 
   @Test
